@@ -1,4 +1,4 @@
-"""The decorator for inner loops."""
+"""The decorators for loops that numba compiles."""
 
 import hashlib
 import re
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 ROOT = Path(__file__).parents[2]
@@ -22,7 +23,12 @@ def kernel(function: F, **options: Any) -> F:
     a digest of all that the module imports.
     """
     function.__qualname__ += f"_{source_digest(function.__module__)}"
-    return cast(F, njit(cache=True, nogil=True, **options)(function))
+    return cast(F, njit(cache=True, nogil=True, no_cfunc_wrapper=True, **options)(function))
+
+
+def inner(function: F, **options: Any) -> F:
+    """Compile only into the kernels that call it, which is quicker. To Python it stays Python."""
+    return cast(F, register_jitable(**options)(function))
 
 
 @cache
