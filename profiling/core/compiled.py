@@ -28,7 +28,7 @@ def kernel(function: F, **options: Any) -> F:
 
 def inner(function: F, **options: Any) -> F:
     """Compile only into the kernels that call it, which is quicker. To Python it stays Python."""
-    return cast(F, register_jitable(**options)(function))
+    return cast(F, register_jitable(no_cfunc_wrapper=True, **options)(function))
 
 
 @cache
