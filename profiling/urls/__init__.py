@@ -1,15 +1,14 @@
 from django.urls import include, path
 
-AREAS = (
-    "accounts",
-    "api",
-    "dashboard",
-    "jobs",
-    "points",
-    "recommendations",
-    "runs",
-    "trends",
-    "uploads",
-)
+from profiling.urls import accounts, dashboard, jobs, recommendations, runs, trends, uploads
 
-urlpatterns = [path("", include(f"profiling.urls.{area}")) for area in AREAS]
+AREAS = (accounts, dashboard, jobs, recommendations, runs, trends, uploads)
+site_patterns = [pattern for area in AREAS for pattern in area.site_patterns]
+
+urlpatterns = [
+    *accounts.urlpatterns,
+    *jobs.urlpatterns,
+    *runs.urlpatterns,
+    path("sites/<slug:slug>/", include(site_patterns)),
+    path("api/v1/", include("profiling.api.root")),
+]

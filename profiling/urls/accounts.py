@@ -2,24 +2,26 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from profiling.views import accounts, members, sites
-
-MEMBERS = "sites/<slug:slug>/members/"
+from profiling.views.accounts import members, signing_in, sites, tokens
 
 urlpatterns = [
-    path("", sites.sites, name="sites"),
+    path("", sites.site_list, name="sites"),
     path("new-site/", sites.new_site, name="site-new"),
-    path("sites/<slug:slug>/delete/", sites.site_delete, name="site-delete"),
-    path("login/", accounts.SignIn.as_view(), name="login"),
+    path("login/", signing_in.SignIn.as_view(), name="login"),
     path("logout/", login_not_required(LogoutView.as_view()), name="logout"),
-    path("password/", accounts.ChangePassword.as_view(), name="password_change"),
-    path("join/<slug:code>/", accounts.join, name="join"),
-    path(MEMBERS, members.members, name="members"),
-    path(f"{MEMBERS}<int:member_id>/role/", members.member_role, name="member-role"),
-    path(f"{MEMBERS}<int:member_id>/remove/", members.member_remove, name="member-remove"),
+    path("password/", signing_in.ChangePassword.as_view(), name="password_change"),
+    path("join/<slug:code>/", signing_in.join, name="join"),
+]
+site_patterns = [
+    path("delete/", sites.delete, name="site-delete"),
+    path("members/", members.member_list, name="members"),
+    path("members/<int:member_id>/role/", members.change_role, name="member-role"),
+    path("members/<int:member_id>/remove/", members.remove, name="member-remove"),
     path(
-        f"{MEMBERS}invitations/<int:invitation_id>/withdraw/",
-        members.invitation_withdraw,
+        "members/invitations/<int:invitation_id>/withdraw/",
+        members.withdraw,
         name="invitation-withdraw",
     ),
+    path("tokens/", tokens.token_list, name="tokens"),
+    path("tokens/<int:token_id>/revoke/", tokens.revoke, name="token-revoke"),
 ]

@@ -1,6 +1,6 @@
-from django.urls import include, path, re_path
+from django.urls import path, re_path
 
-from profiling.views import overview, pages, profile, profile_pair, report, sessions, tree
+from profiling.views.dashboard import overview, pages, profile, profile_pair, report, sessions, tree
 
 site_patterns = [
     path("", overview.overview, name="overview"),
@@ -17,5 +17,3 @@ site_patterns = [
     path("pages/", pages.pages, name="pages"),
     path("pages/one/", pages.page, name="page"),
 ]
-
-urlpatterns = [path("sites/<slug:slug>/", include(site_patterns))]

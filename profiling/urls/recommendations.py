@@ -1,28 +1,19 @@
-from django.urls import path
+from django.urls import include, path
 
-from profiling.views import associations, links, recommendation_evaluation, recommendations, studies
+from profiling.views.recommendations import associations, evaluation, links, lists, studies
 
-LISTS = "sites/<slug:slug>/recommendations/"
-
-urlpatterns = [
-    path(LISTS, recommendations.by_page, name="recommendations"),
-    path(f"{LISTS}profiles/", recommendations.by_profile, name="profile-recommendations"),
-    path(f"{LISTS}try/", recommendations.try_session, name="try-session"),
-    path(f"{LISTS}by-page.csv", recommendations.page_csv, name="recommendations-by-page-csv"),
-    path(
-        f"{LISTS}by-profile.csv", recommendations.profile_csv, name="recommendations-by-profile-csv"
-    ),
-    path(f"{LISTS}study/", studies.start_study, name="study-new"),
-    path(
-        f"{LISTS}evaluation/",
-        recommendation_evaluation.evaluation,
-        name="recommendation-evaluation",
-    ),
-    path(
-        f"{LISTS}evaluation/new/",
-        recommendation_evaluation.start_evaluation,
-        name="recommendation-evaluation-new",
-    ),
-    path("sites/<slug:slug>/links/", links.links, name="links"),
-    path("sites/<slug:slug>/associations/", associations.associations, name="associations"),
+recommendation_patterns = [
+    path("", lists.by_page, name="recommendations"),
+    path("profiles/", lists.by_profile, name="profile-recommendations"),
+    path("try/", lists.try_session, name="try-session"),
+    path("by-page.csv", lists.page_csv, name="recommendations-by-page-csv"),
+    path("by-profile.csv", lists.profile_csv, name="recommendations-by-profile-csv"),
+    path("study/", studies.start, name="study-new"),
+    path("evaluation/", evaluation.evaluation, name="recommendation-evaluation"),
+    path("evaluation/new/", evaluation.start, name="recommendation-evaluation-new"),
+]
+site_patterns = [
+    path("recommendations/", include(recommendation_patterns)),
+    path("links/", links.links, name="links"),
+    path("associations/", associations.associations, name="associations"),
 ]

@@ -1,18 +1,10 @@
 from django.urls import path
 
-from profiling.views import tracking_evaluation, trends
+from profiling.views.trends import evaluation, trends
 
-urlpatterns = [
-    path("sites/<slug:slug>/trends/", trends.trends, name="trends"),
-    path("sites/<slug:slug>/trends/memory/", trends.change_memory, name="trends-memory"),
-    path(
-        "sites/<slug:slug>/trends/evaluation/",
-        tracking_evaluation.evaluation,
-        name="tracking-evaluation",
-    ),
-    path(
-        "sites/<slug:slug>/trends/evaluation/start/",
-        tracking_evaluation.start_evaluation,
-        name="tracking-evaluation-start",
-    ),
+site_patterns = [
+    path("trends/", trends.trends, name="trends"),
+    path("trends/memory/", trends.change_memory, name="trends-memory"),
+    path("trends/evaluation/", evaluation.evaluation, name="tracking-evaluation"),
+    path("trends/evaluation/start/", evaluation.start, name="tracking-evaluation-start"),
 ]

@@ -1,6 +1,6 @@
-from django.urls import include, path
+from django.urls import path
 
-from profiling.views import robots, rules, uploads
+from profiling.views.uploads import robots, rules, uploads
 
 site_patterns = [
     path("uploads/", uploads.upload_list, name="uploads"),
@@ -13,4 +13,3 @@ site_patterns = [
     path("robots/agent/", robots.overrule, name="robot-overrule"),
     path("robots/reason/", robots.use_reason, name="robot-reason"),
 ]
-urlpatterns = [path("sites/<slug:slug>/", include(site_patterns))]

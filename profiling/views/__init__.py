@@ -1,1 +1,1 @@
-"""Pages."""
+"""The pages. Each folder has a namesake in urls/, in templates/ and in tests/views/."""

@@ -12,7 +12,7 @@ from django.utils import timezone
 from profiling.models.sites import Membership
 from profiling.queries.runs import RunGone
 from profiling.queries.sites import visible_sites
-from profiling.views.bookmarks import lead_on
+from profiling.views.common.bookmarks import lead_on
 
 View = Callable[..., HttpResponseBase]
 

@@ -14,7 +14,7 @@ def upload(client, site, owner, monkeypatch):
     client.raise_request_exception = False
 
     def send(receive):
-        monkeypatch.setattr("profiling.views.uploads.receive", receive)
+        monkeypatch.setattr("profiling.views.uploads.uploads.receive", receive)
         file = {"files": ContentFile(b"lines", "access.log")}
         address = reverse("upload-add", args=[site.slug])
         return client.post(address, file, headers={"Accept": "application/json"})

@@ -1,5 +1,0 @@
-from django.urls import path
-
-from profiling.views import points
-
-urlpatterns = [path("points/", points.points, name="points")]

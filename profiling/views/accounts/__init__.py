@@ -1,0 +1,1 @@
+"""Accounts, sites, and who may use which."""

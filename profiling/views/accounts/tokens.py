@@ -1,0 +1,52 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from profiling.forms.accounts import TokenForm
+from profiling.models.sites import Site
+from profiling.services.accounts.tokens import issue_token, revoke_token
+from profiling.views.common.access import owner_view
+from profiling.views.common.addresses import public_url
+from profiling.views.common.rendering import show
+from profiling.views.common.tables import Column, Table
+
+COLUMNS = [
+    Column("name", "For"),
+    Column("scope", "May"),
+    Column("ending", "Ends in"),
+    Column("created_by__username", "Made by"),
+    Column("created_at", "Made", "time"),
+    Column("used_on", "Last used", "date"),
+    Column("pk", "", template="accounts/revoke_cell.html", export=False, sortable=False),
+]
+
+
+@owner_view
+@never_cache
+def token_list(request: Any, site: Site) -> HttpResponseBase:
+    form, secret = TokenForm(request.POST or None), None
+    if form.is_valid():
+        form, secret = TokenForm(), issue_token(site, request.user, **form.cleaned_data)
+    rows = site.tokens.select_related("created_by")
+    context = {
+        "form": form,
+        "secret": secret,
+        "api": public_url(request, "/api/v1"),
+        "tokens": Table(
+            request, "tokens", rows, COLUMNS, "-created_at", empty="None yet. Make one below."
+        ),
+    }
+    return show(request, site, "accounts/tokens.html", context)
+
+
+@owner_view
+@require_POST
+def revoke(request: HttpRequest, site: Site, token_id: int) -> HttpResponseBase:
+    token = get_object_or_404(site.tokens, pk=token_id)
+    revoke_token(token)
+    messages.success(request, f"The token “{token.name}” is revoked.")
+    return redirect("tokens", site.slug)

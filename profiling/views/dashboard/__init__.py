@@ -1,0 +1,1 @@
+"""The pages that read daily totals: the overview, profiles and pages."""

@@ -1,0 +1,78 @@
+"""The site's pages, and one page."""
+
+from typing import Any
+
+import polars as pl
+from django.http import HttpResponseBase
+
+from profiling.charts.traffic import day_chart
+from profiling.queries.page_use import PageUse, page_list
+from profiling.queries.recommendations import best_links, page_recommendations
+from profiling.queries.shares import Shares
+from profiling.queries.traffic import growth, growth_is_chance, ratio
+from profiling.views.common.tables import Column, Table
+from profiling.views.dashboard.board import Dashboard, dashboard_view
+from profiling.views.dashboard.share_tables import SESSIONS, SHARE, SHORT
+from profiling.views.recommendations.studies import quoted_study
+
+
+@dashboard_view("Pages")
+def pages(board: Dashboard) -> HttpResponseBase:
+    against = "In page views, against the period before"
+    change = Column("growth", "Change", "change", help=against, muted_if="is_chance")
+    columns = [
+        board.url_column(),
+        Column("views", "Page views", "number"),
+        *([change] if board.totals.period.is_comparable else []),
+        SESSIONS,
+        Column("entries", "Began here", "number"),
+        Column("exits", "Ended here", "number"),
+        Column("exit_share", "Exit rate", "bar", help="The share of its sessions that ended on it"),
+    ]
+    rows = page_list(board.totals)
+    table = board.table("pages", rows, columns, sort="-views", size=25, search=["url"])
+    return board.show("pages", pages=table)
+
+
+@dashboard_view("Page")
+def page(board: Dashboard) -> HttpResponseBase:
+    url, totals = board.request.GET.get("url", ""), board.totals
+    use = PageUse(totals, url)
+    counts, before = use.counts(totals), use.counts(totals.before)
+    if not counts["views"]:
+        return board.show("page", url=url)
+    study = quoted_study(board.request, board.site)
+    return board.show(
+        "page",
+        url=url,
+        counts=counts,
+        change={name: growth(counts[name], before[name], totals.period) for name in counts},
+        is_chance=growth_is_chance(counts["sessions"], before["sessions"]),
+        exit_share=ratio(counts["exits"], counts["sessions"]),
+        trend=day_chart("Page views", totals.period, use.daily_views()),
+        profiles=_profiles(board, use, board.shares) if board.shares else None,
+        sources=_moves(board, "sources", "From", use.sources()),
+        destinations=_moves(board, "destinations", "To", use.destinations()),
+        study=study,
+        links=best_links(study).filter(source=url)[:SHORT],
+        recommendations=page_recommendations(board.site, url, study)[:SHORT],
+    )
+
+
+def _profiles(board: Dashboard, use: PageUse, shares: Shares) -> Table:
+    columns = [
+        Column("profile", "Profile", "profile", lambda row: board.profile_link(row["profile"])),
+        Column("profile__kind", "Kind"),
+        SESSIONS,
+        SHARE,
+        Column("reach", "Of the profile", "percent", help="The share of its sessions that open it"),
+    ]
+    return board.table("profiles", use.profiles(shares), columns, sort="-sessions", size=SHORT)
+
+
+def _moves(board: Dashboard, name: str, title: str, rows: pl.DataFrame) -> Table:
+    def href(row: dict[str, Any]) -> str | None:
+        return board.link("page", url=row["name"]) if row["is_page"] else None
+
+    columns = [Column("name", title, "url", href), Column("views", "Times", "number"), SHARE]
+    return board.table(name, rows, columns, sort="-views", size=SHORT)

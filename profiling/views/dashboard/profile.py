@@ -1,0 +1,93 @@
+from typing import Any
+
+from django.http import HttpResponseBase
+
+from profiling.charts.base import Chart, colour
+from profiling.charts.sankey import sankey
+from profiling.charts.traffic import day_chart, hourly_chart, time_of_day_chart
+from profiling.core.profiles import CORE_WEIGHT
+from profiling.queries.behaviour import Behaviour, Traits, hourly_sessions
+from profiling.queries.paths import LEFT, click_paths
+from profiling.queries.recommendations import profile_associations, profile_recommendations
+from profiling.views.common.tables import Column
+from profiling.views.dashboard.board import Dashboard, dashboard_view
+from profiling.views.dashboard.share_tables import (
+    MAIN_PAGES,
+    SESSIONS,
+    SHORT,
+    breakdown,
+    profile_table,
+)
+
+
+@dashboard_view("Profile", needs_profiles=True)
+def profile(board: Dashboard, number: int) -> HttpResponseBase:
+    share = board.share(number)
+    context: dict[str, Any] = {"share": share, "core_weight": CORE_WEIGHT}
+    if share.sessions:
+        behaviour = Behaviour(share)
+        context |= _pages(board, behaviour) | _paths(board, behaviour) | _visits(board, behaviour)
+    if share.children:
+        context["children"] = profile_table(board, "parts", share.children, MAIN_PAGES)
+    if share.profile:
+        context["associations"] = profile_associations(share.profile)[:SHORT]
+        context["recommendations"] = profile_recommendations(board.site, share.profile)[:SHORT]
+        weights = [{"url": url, "weight": weight} for url, weight in share.profile.urls.items()]
+        columns = [board.url_column(), Column("weight", "Weight", "decimal")]
+        context["weights"] = board.table("weights", weights, columns, sort="-weight", size=SHORT)
+    return board.show("profile", **context)
+
+
+def _pages(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
+    entries, exits = behaviour.ends("entries"), behaviour.ends("exits")
+    columns = [
+        board.url_column(),
+        Column("share", "This profile", "bar", help="The share of its sessions that opened it"),
+        Column("others", "All others", "percent", help="The share of all other sessions that did"),
+    ]
+    return {
+        "apart": board.table("pages", behaviour.distinctive_pages(), columns, size=SHORT),
+        "entries": breakdown(board, "entries", entries, board.url_column()),
+        "exits": breakdown(board, "exits", exits, board.url_column()),
+        "main_entry": entries.row(0, named=True),
+        "main_exit": exits.row(0, named=True),
+    }
+
+
+def _paths(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
+    paths = click_paths(behaviour.totals, behaviour.shards)
+    if (paths["next"] == LEFT).all():
+        return {}
+    columns = [
+        Column("click", "Click", "number"),
+        Column("source", "From", "url"),
+        Column("target", "To", "url"),
+        SESSIONS,
+    ]
+    return {
+        "sankey": sankey(paths, colour(behaviour.share.colour)),
+        "clicks": board.table("clicks", paths, columns, sort="click", size=SHORT),
+    }
+
+
+def _visits(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
+    share, traits = behaviour.share, behaviour.traits
+    tint = colour(share.colour)
+    expected = [part * share.sessions for part in Traits(board.totals).hours()]
+    return {
+        "traffic": behaviour.traffic,
+        "trend": _trend(behaviour, tint),
+        "hours": time_of_day_chart(traits.hours("sessions"), expected, tint),
+        "referrers": breakdown(
+            board, "referrers", traits.referrers(), Column("name", "From", "url")
+        ),
+        "devices": breakdown(board, "devices", traits.devices(), Column("name", "Device")),
+    }
+
+
+def _trend(behaviour: Behaviour, tint: str) -> Chart:
+    period = behaviour.totals.period
+    if period.is_brief:
+        return hourly_chart(period, hourly_sessions(behaviour.totals, behaviour.shards), tint)
+    daily = behaviour.share.daily.tolist()
+    return day_chart("Sessions", period, daily, behaviour.daily_before(), tint)

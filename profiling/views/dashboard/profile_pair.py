@@ -1,0 +1,49 @@
+"""Two profiles side by side."""
+
+from typing import Any
+
+from django.http import HttpResponseBase
+
+from profiling.queries.behaviour import Behaviour, compared_pages
+from profiling.queries.shares import Share
+from profiling.views.common.tables import Column
+from profiling.views.dashboard.board import Dashboard, dashboard_view
+
+
+@dashboard_view("Compare two profiles", needs_profiles=True)
+def compare(board: Dashboard) -> HttpResponseBase:
+    shares = board.share(0).shares
+    journeys = [share for root in shares.journeys for share in root.walk()]
+    choices = [*journeys, *shares.landings, shares.unassigned]
+    numbered = {str(share.number): share for share in shares.by_number.values()}
+    main = [*shares.main(), *shares.landings, shares.unassigned]
+    one = numbered.get(board.request.GET.get("one", "")) or main[0]
+    runner_up = next((share for share in main if share not in [one, *one.ancestors]), one)
+    other = numbered.get(board.request.GET.get("other", "")) or runner_up
+    left, right = Behaviour(one), Behaviour(other)
+    columns = [
+        board.url_column(),
+        Column("one", one.title, "bar", template="dashboard/cells/pair.html"),
+        Column("other", other.title, "bar", template="dashboard/cells/pair.html"),
+    ]
+    return board.show(
+        "profile_pair",
+        choices=choices,
+        sides=[_side("one", one, left), _side("other", other, right)],
+        pages=board.table("pages", compared_pages(left, right), columns, size=15, search=["url"]),
+    )
+
+
+def _side(field: str, share: Share, behaviour: Behaviour) -> dict[str, Any]:
+    tops = {
+        "entry": behaviour.ends("entries"),
+        "exit": behaviour.ends("exits"),
+        "referrer": behaviour.traits.referrers(),
+        "device": behaviour.traits.devices(),
+    }
+    commonest = {
+        name: rows.row(rows["sessions"].arg_max() or 0, named=True)
+        for name, rows in tops.items()
+        if len(rows)
+    }
+    return {"field": field, "share": share, "traffic": behaviour.traffic, **commonest}

@@ -1,0 +1,44 @@
+"""The tables that the overview and a profile have in common."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from profiling.queries.shares import Share
+from profiling.views.common.tables import Column, Table
+from profiling.views.dashboard.board import Dashboard
+
+SHORT = 8  # rows in a card that shares its line with another
+SESSIONS = Column("sessions", "Sessions", "number")
+SHARE = Column("share", "Share", "bar")
+SHIFT_HELP = "Its share of all sessions, against the period before, in percentage points"
+MAIN_PAGES = Column("pages", "Main pages", "pages", template="dashboard/cells/pages.html")
+TREND = Column(
+    "trend", "Trend", "trend", template="dashboard/cells/trend.html", sortable=False, export=False
+)
+
+
+def shift_columns(board: Dashboard) -> list[Column]:
+    """The change in share, if there was a period before."""
+    has_before = board.shares and board.shares.sessions_before
+    column = Column("shift", "Change", "points", help=SHIFT_HELP, muted_if="shift_is_chance")
+    return [column] if has_before else []
+
+
+def profile_table(
+    board: Dashboard, name: str, shares: Sequence[Share], *extra: Column, **options: object
+) -> Table:
+    columns = [
+        Column("title", "Profile", template="dashboard/cells/profile.html"),
+        *extra,
+        *([] if board.totals.period.is_brief else [TREND]),
+        SESSIONS,
+        Column("share", "Share", "percent"),
+        *shift_columns(board),
+    ]
+    return board.table(name, shares, columns, **{"sort": "-sessions", "size": SHORT} | options)
+
+
+def breakdown(board: Dashboard, name: str, rows: pl.DataFrame, first: Column) -> Table:
+    """Sessions split by one thing, such as their referrer."""
+    return board.table(name, rows, [first, SESSIONS, SHARE], sort="-sessions", size=SHORT)

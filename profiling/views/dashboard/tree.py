@@ -1,0 +1,91 @@
+"""The tree explorer. Its resolution, zoom, search and open branches are all in the address."""
+
+from typing import Any
+
+from django.http import HttpResponseBase
+
+from profiling.charts.icicle import columns, icicle
+from profiling.queries.outline import Line, found_outline, height, matches, outline
+from profiling.queries.runs import finished_runs
+from profiling.queries.shares import Share
+from profiling.views.common.tables import Column
+from profiling.views.dashboard.board import Dashboard, dashboard_view
+from profiling.views.dashboard.share_tables import (
+    MAIN_PAGES,
+    SESSIONS,
+    profile_table,
+    shift_columns,
+)
+
+STEADY_HELP = "How well the profile comes back when the sessions are resampled and mined again"
+FROM_THE_SHARE = ("title", "sessions", "share", "shift", "shift_is_chance", "profile")
+LINES = 40  # on a page of the outline; at first the tree opens as deep as stays within them
+
+
+@dashboard_view("Profiles", needs_profiles=True)
+def tree(board: Dashboard) -> HttpResponseBase:
+    query, shares = board.request.GET, board.share(0).shares
+    words = query.get("q", "").strip()
+    zoomed = [shares.by_number.get(number) for number in _numbers(query.get("zoom", ""))]
+    zoom = next((share for share in zoomed if share and share.children), None)
+    roots = [zoom] if zoom else shares.journeys
+    levels = max(_numbers(query.get("levels", "")), default=0) or _first_levels(roots, zoom)
+    toggled = _numbers(query.get("toggle", ""))
+    lines = list(found_outline(roots, words) if words else outline(roots, levels, toggled))
+    landings = [share for share in shares.landings if matches(share, words)]
+
+    def clicked(share: Share) -> str:
+        can_zoom = share.children and share is not zoom
+        return board.link("tree", zoom=share.number) if can_zoom else board.profile_link(share)
+
+    rows = [_row(line, toggled) for line in lines]
+    return board.show(
+        "tree",
+        words=words,
+        zoom=zoom,
+        levels=min(levels, height(roots)),
+        all_levels=range(1, height(roots) + 1),
+        runs=finished_runs(board.site)[:12],
+        icicle=icicle(lines, clicked),
+        icicle_columns=columns(lines),
+        has_many_roots=sum(line.depth == 0 and line.share.sessions > 0 for line in lines) > 1,
+        outline=board.table("outline", rows, _columns(board), size=LINES),
+        landings=profile_table(
+            board, "landings", landings, MAIN_PAGES, size=10, empty="No landings here."
+        ),
+    )
+
+
+def _numbers(text: str) -> set[int]:
+    return {int(part) for part in text.split(",") if part.isdecimal() and len(part) < 10}
+
+
+def _first_levels(roots: list[Share], zoom: Share | None) -> int:
+    levels = 2 if zoom else 1
+    while levels < height(roots) and len(list(outline(roots, levels + 1, set()))) <= LINES:
+        levels += 1
+    return levels
+
+
+def _row(line: Line, toggled: set[int]) -> dict[str, Any]:
+    share = line.share
+    return {
+        "line": line,
+        "indents": range(line.depth),
+        "toggle": ",".join(map(str, sorted(toggled ^ {share.number}))) or None,
+        **{key: getattr(share, key) for key in FROM_THE_SHARE},
+    }
+
+
+def _columns(board: Dashboard) -> list[Column]:
+    return [
+        Column("title", "Profile", template="dashboard/cells/outline.html"),
+        SESSIONS,
+        Column("share", "Share", "percent"),
+        *shift_columns(board),
+        Column("profile__steadiness", "Steady", "percent", help=STEADY_HELP),
+        Column("profile__weak", "Weak", visible=False),
+        Column("profile__level", "Level", visible=False),
+        Column("line__share__parent__title", "Inside", visible=False),
+        Column("line__share__pages", "Main pages", visible=False),
+    ]

@@ -1,0 +1,1 @@
+"""The work that is done in the background, and whether anybody does it."""

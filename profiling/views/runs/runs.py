@@ -1,0 +1,98 @@
+"""The list of runs, asking for one, and naming its profiles."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from profiling.core.errors import InputError
+from profiling.core.hunc.settings import HuncSettings
+from profiling.core.profiles import main_pages
+from profiling.forms.runs import ProfileForm, RunForm
+from profiling.models.runs import Profile, Run
+from profiling.models.sites import Site
+from profiling.queries.runs import chosen_run, current_run, site_runs
+from profiling.queries.sessions import data_span
+from profiling.services.runs.annotating import annotate
+from profiling.services.runs.requesting import delete_run, request_run
+from profiling.views.common.access import owner_view, site_view
+from profiling.views.common.rendering import link, period_of, show
+from profiling.views.common.tables import Column, Table
+
+
+@site_view
+def run_list(request: HttpRequest, site: Site) -> HttpResponseBase:
+    def href(run: Run) -> str:
+        return link(request, "run", site.slug, run.pk, run=None)
+
+    columns = [
+        Column("pk", "Run", "number"),
+        Column("period", "Period", href=href, order="last_day"),
+        Column("state", "State", template="runs/state_cell.html", sortable=False),
+        Column("unusual", "Settings", sortable=False),
+        Column("sessions", "Sessions", "number"),
+        Column("leaves", "Profiles", "number", help="The most specific ones: the tree's leaves"),
+        Column("placed_share", "In a profile", "percent", sortable=False),
+        Column("created", "Started", "time"),
+        Column("id", "Actions", template="runs/actions_cell.html", sortable=False, export=False),
+    ]
+    runs = site_runs(site)
+    context = {
+        "table": Table(request, "runs", runs, columns, sort="-pk"),
+        "current": current_run(site),
+        "can_compare": site.runs.finished().count() > 1,
+        "has_sessions": data_span(site) is not None,
+    }
+    return show(request, site, "runs/list.html", context)
+
+
+@site_view
+def run_page(request: HttpRequest, site: Site, run_id: int) -> HttpResponseBase:
+    """A run's progress and, once that page reloads at the end, its tree."""
+    run = get_object_or_404(site.runs, pk=run_id)
+    if run.finished:
+        days = {"from": run.first_day, "to": run.last_day}
+        return redirect(link(request, "tree", site.slug, run=run.pk, period=None, **days))
+    return show(request, site, "runs/pending.html", {"run": run})
+
+
+@owner_view
+def new_run(request: HttpRequest, site: Site) -> HttpResponseBase:
+    period = period_of(request, site)
+    initial = {"first_day": period.first, "last_day": period.last}
+    if request.GET.get("like") and (model := chosen_run(site, request.GET["like"])):
+        initial = {"first_day": model.first_day, "last_day": model.last_day, **model.settings}
+    form = RunForm(request.POST if request.method == "POST" else None, initial=initial)
+    if form.is_valid():
+        first, last = form.cleaned_data["first_day"], form.cleaned_data["last_day"]
+        try:
+            run = request_run(site, first, last, HuncSettings(**form.chosen()))
+        except InputError as error:
+            form.add_error(None, str(error))
+        else:
+            return redirect("run", site.slug, run.pk)
+    return show(request, site, "runs/new.html", {"form": form, "span": period.span})
+
+
+@owner_view
+@require_POST
+def delete(request: HttpRequest, site: Site, run_id: int) -> HttpResponseBase:
+    delete_run(get_object_or_404(site.runs, pk=run_id))
+    messages.success(request, f"Run {run_id} is deleted.")
+    return redirect("runs", site.slug)
+
+
+@owner_view
+def edit_profile(request: HttpRequest, site: Site, run_id: int, number: int) -> HttpResponseBase:
+    profile = get_object_or_404(Profile, run__site=site, run=run_id, number=number)
+    back = link(request, "profile", site.slug, run_id, number)
+    initial = {"label": profile.label, "note": profile.note}
+    form = ProfileForm(request.POST if request.method == "POST" else None, initial=initial)
+    if form.is_valid():
+        annotate(profile, **form.cleaned_data)
+        messages.success(request, "Saved, also for this profile's matches in other runs.")
+        return redirect(back)
+    form.fields["label"].widget.attrs["placeholder"] = profile.name
+    pages = {url: profile.urls[url] for url in main_pages(profile.urls)[:10]}
+    context = {"form": form, "profile": profile, "pages": pages.items(), "back": back}
+    return show(request, site, "runs/edit_profile.html", context)

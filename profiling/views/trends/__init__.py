@@ -1,0 +1,1 @@
+"""What the tracker has found, and how well it does."""

@@ -1,0 +1,1 @@
+"""Logs, and the rules by which they become sessions."""
