@@ -6,9 +6,9 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.harness import Bench, Cost, time_command
-from profiling.core.synthetic.demo import Request, make_demo
-from profiling.core.synthetic.log import write_requests
-from profiling.core.synthetic.planted import DAY
+from profiling.core.durations import DAY_SECONDS
+from profiling.core.synthetic.demo import make_demo
+from profiling.core.synthetic.log import Request, write_requests
 from tests.support.installation import Installation
 from tests.support.programs import WEBMINE, find
 
@@ -49,8 +49,8 @@ def run(bench: Bench) -> None:
     lines = bench.pick(100_000, 2_000_000)
     log, next_day = bench.folder / "access.log", bench.folder / "next-day.log"
     given = f"{write_shop(shop, lines, log):,} lines"
-    last_day = shop.filter(pl.col("time") > pl.col("time").max() - DAY)
-    later = last_day.with_columns(pl.col("time") + DAY)
+    last_day = shop.filter(pl.col("time") > pl.col("time").max() - DAY_SECONDS)
+    later = last_day.with_columns(pl.col("time") + DAY_SECONDS)
     day_given = f"{write_shop(later, lines * len(later) // len(shop), next_day):,} lines"
 
     peer = time_goaccess(bench, log, given)
@@ -82,7 +82,9 @@ def write_shop(requests: pl.DataFrame, lines: int, path: Path) -> int:
     written = 0
     with path.open("wb") as stream:
         for day in (
-            requests.sort("time").with_columns(day=pl.col("time") // DAY).partition_by("day")
+            requests.sort("time")
+            .with_columns(day=pl.col("time") // DAY_SECONDS)
+            .partition_by("day")
         ):
             rows = day.join(copies, how="cross").with_columns(visitor).sort("time")
             written += write_requests(rows.head(lines - written), stream)

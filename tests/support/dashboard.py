@@ -7,10 +7,11 @@ from datetime import date
 
 import numpy as np
 
+from profiling.core.durations import DAY_SECONDS
 from profiling.core.profiles import JOURNEY, LANDING, Profile, Tree
 from profiling.core.sessions.table import Sessions
 from profiling.core.synthetic.log import log_bytes
-from profiling.core.synthetic.planted import DAY, midnight
+from profiling.core.synthetic.planted import midnight
 from profiling.models.jobs import Job
 from profiling.models.runs import Run
 from profiling.services.intake.uploads import receive
@@ -45,7 +46,7 @@ SHOP = Tree(
 def log_of(days, first_day=FIRST_DAY):
     """A log with these visits on each day, a minute apart from noon (UTC)."""
     starts = [
-        midnight(first_day) + day * DAY + DAY // 2 + 60 * number
+        midnight(first_day) + day * DAY_SECONDS + DAY_SECONDS // 2 + 60 * number
         for day, visits in enumerate(days)
         for number in range(len(visits))
     ]

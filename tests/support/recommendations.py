@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from profiling.core.durations import DAY_SECONDS
 from profiling.core.profiles import JOURNEY, Profile
 from profiling.core.sessions.table import Sessions
-from profiling.core.synthetic.planted import DAY, midnight
+from profiling.core.synthetic.planted import midnight
 from tests.support.runs import FIRST
 
 WAYS = {
@@ -21,7 +22,9 @@ def sessions_of(ways, days=6):
     """So many sessions of each string of URLs, mixed, each by a visitor of its own."""
     visits = [way.split() for way, count in ways.items() for _ in range(count)]
     order = np.random.default_rng(0).permutation(len(visits))
-    starts = midnight(FIRST) + np.linspace(0, days * DAY - 3600, len(visits)).astype(np.int64)
+    starts = midnight(FIRST) + np.linspace(0, days * DAY_SECONDS - 3600, len(visits)).astype(
+        np.int64
+    )
     return replace(Sessions.from_lists(visits[i] for i in order), starts=starts)
 
 

@@ -5,9 +5,10 @@ from datetime import date, timedelta
 
 import numpy as np
 
+from profiling.core.durations import DAY_SECONDS
 from profiling.core.sessions.table import Sessions
 from profiling.core.streams.trends import Trends
-from profiling.core.synthetic.planted import DAY, Planted, midnight, plant
+from profiling.core.synthetic.planted import Planted, midnight, plant
 
 MONDAY = date(2026, 3, 2)
 
@@ -38,7 +39,7 @@ def traffic(rates, seed=0):
         random.permutation(np.concatenate(list(map(random.choice, pools, row)))) for row in counts
     ]
     starts = [
-        day * DAY + np.sort(random.integers(0, DAY - 3600, len(row)))
+        day * DAY_SECONDS + np.sort(random.integers(0, DAY_SECONDS - 3600, len(row)))
         for day, row in enumerate(rows)
     ]
     sessions = planted.sessions.take(np.concatenate(rows))
@@ -58,7 +59,7 @@ def restless(days, groups, daily, spread, correlation=0.0, seed=0):
 
 
 def by_day(sessions: Sessions):
-    numbers = sessions.starts // DAY
+    numbers = sessions.starts // DAY_SECONDS
     for number in np.unique(numbers).tolist():
         yield date(1970, 1, 1) + timedelta(number), sessions.take(numbers == number)
 

@@ -1,7 +1,7 @@
 """Made-up requests, written as an access log in the combined format."""
 
 from io import BytesIO
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -32,6 +32,15 @@ _FIRST_ADDRESS = 100 << 24 | 64 << 16  # 100.64.0.0/10 is shared space: these na
 _LINES_AT_ONCE = 200_000
 
 
+class Request(NamedTuple):
+    time: int  # Unix seconds
+    visitor: int
+    agent: str
+    target: str
+    status: int
+    referrer: str
+
+
 def log_bytes(sessions: Sessions, *, assets: int = 0, seed: int = 0) -> bytes:
     """What `write_log` writes."""
     stream = BytesIO()
@@ -53,13 +62,14 @@ def write_log(sessions: Sessions, stream: BinaryIO, *, assets: int = 0, seed: in
 
 
 def write_requests(requests: pl.DataFrame, stream: BinaryIO) -> int:
-    """Write rows of time (Unix seconds), visitor, agent, target, status, size and referrer."""
+    """Write rows that have the fields of `Request`."""
     address = pl.col("visitor") + _FIRST_ADDRESS
+    size = 6000 + 530 * pl.col("target").str.len_chars()  # any will do, if a page keeps its own
     line = pl.format(
         '{}.{}.{}.{} - - [{} +0000] "GET {} HTTP/1.1" {} {} "{}" "{}"',
         *(address // 256**place % 256 for place in (3, 2, 1, 0)),
         pl.from_epoch("time").dt.strftime("%d/%b/%Y:%H:%M:%S"),
-        *("target", "status", "size", "referrer", "agent"),
+        *("target", "status", size, "referrer", "agent"),
     )
     for part in requests.sort("time", maintain_order=True).iter_slices(_LINES_AT_ONCE):
         part.select(line).write_csv(stream, include_header=False, quote_style="never")
@@ -80,7 +90,6 @@ def _page_views(sessions: Sessions, random: np.random.Generator) -> pl.DataFrame
             "agent": _pick(list(BROWSERS), visitors % len(BROWSERS)),
             "target": _pick(list(sessions.urls), sessions.pages),
             "status": np.full(len(owners), 200, np.int16),
-            "size": 2000 + sessions.pages * 37 % 30_000,
             "referrer": _pick(links, came_from),
         }
     )

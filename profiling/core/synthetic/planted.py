@@ -10,12 +10,12 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from profiling.core.durations import DAY_SECONDS
 from profiling.core.sessions.days import to_day
 from profiling.core.sessions.table import Sessions
 
 NOISE = -1
 LANDING = -2
-DAY = 86_400
 
 Order = Literal["mixed", "forward", "reverse"]
 
@@ -58,7 +58,7 @@ class Planted:
 
 def midnight(day: date) -> int:
     """The Unix second at which a day starts in UTC."""
-    return to_day(day) * DAY
+    return to_day(day) * DAY_SECONDS
 
 
 def plant(
@@ -91,7 +91,7 @@ def plant(
     clicks = _clicks(truth, _paths(planted, urls), len(urls), random)
     opened = clicks != _NO_PAGE
     offsets = np.concatenate([[0], np.cumsum(opened.sum(axis=1))]).astype(np.int64)
-    starts = midnight(first_day) + np.sort(random.integers(0, days * DAY, count))
+    starts = midnight(first_day) + np.sort(random.integers(0, days * DAY_SECONDS, count))
     sessions = Sessions(urls, offsets, clicks[opened], starts, np.arange(count, dtype=np.int64))
     return Planted(sessions, truth, planted)
 

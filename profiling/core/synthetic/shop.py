@@ -8,6 +8,7 @@ import numpy as np
 NAME = "Larkspur Cycles"
 HOST = "www.larkspur-cycles.example"
 DAYS = 56
+ASSETS = ("/static/site.css", "/static/site.js")
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from profiling.core.durations import DAY_SECONDS
 from profiling.core.synthetic import shop
 from profiling.core.synthetic.demo import make_demo
-from profiling.core.synthetic.planted import DAY, midnight
+from profiling.core.synthetic.planted import midnight
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +17,7 @@ def demo():
 @pytest.mark.parametrize("change", shop.CHANGES, ids=lambda change: f"{change.group} {change.kind}")
 def test_each_listed_change_is_in_the_traffic(demo, change):
     number = [group.name for group in shop.GROUPS].index(change.group)
-    days = (demo.sessions.starts[demo.truth == number] - midnight(demo.first_day)) // DAY
+    days = (demo.sessions.starts[demo.truth == number] - midnight(demo.first_day)) // DAY_SECONDS
     daily = np.bincount(days, minlength=shop.DAYS)
     before, after = daily[change.day - 7 : change.day], daily[change.day : change.day + 21]
     assert {

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from profiling.core.synthetic.planted import DAY, LANDING, NOISE, plant
+from profiling.core.durations import DAY_SECONDS
+from profiling.core.synthetic.planted import LANDING, NOISE, plant
 
 
 @settings(max_examples=25, derandomize=True, deadline=None)
@@ -28,7 +29,7 @@ def test_shares_and_days_are_as_asked():
     assert (planted.truth == NOISE).mean() == pytest.approx(0.3, abs=0.02)
     assert (planted.truth == LANDING).mean() == pytest.approx(0.1, abs=0.02)
     assert (planted.sessions.lengths[planted.truth == LANDING] == 1).all()
-    assert len(np.unique(planted.sessions.starts // DAY)) == 10
+    assert len(np.unique(planted.sessions.starts // DAY_SECONDS)) == 10
 
 
 @pytest.mark.parametrize(("order", "direction"), [("forward", 1), ("reverse", -1)])

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from profiling.core.synthetic.planted import DAY
+from profiling.core.durations import DAY_SECONDS
 from profiling.models.jobs import Job
 from profiling.models.recommendations import PageList, StoredRecommender
 from profiling.queries import recommendations as queries
@@ -28,7 +28,7 @@ def college(site, run_jobs):
 
 def upload_more(site, ways, days_later=0):
     sessions = sessions_of(ways)
-    starts = sessions.starts + days_later * DAY + 7
+    starts = sessions.starts + days_later * DAY_SECONDS + 7
     return upload(site, replace(sessions, visitors=sessions.visitors + 1000, starts=starts))
 
 

@@ -5,10 +5,11 @@ from io import BytesIO
 import numpy as np
 import pytest
 
+from profiling.core.durations import DAY_SECONDS
 from profiling.core.sessions.rules import Rules
 from profiling.core.sessions.table import Sessions
 from profiling.core.synthetic.log import log_bytes
-from profiling.core.synthetic.planted import DAY, midnight
+from profiling.core.synthetic.planted import midnight
 from profiling.models.trends import Change, Checkpoint, Sighting
 from profiling.queries.changes import recent_changes
 from profiling.queries.trends import daily_shares, tracked_profiles
@@ -26,7 +27,7 @@ SESSIONS, GROUPS = traffic(RATES)
 
 
 def days(first, end):
-    numbers = (SESSIONS.starts - midnight(MONDAY)) // DAY
+    numbers = (SESSIONS.starts - midnight(MONDAY)) // DAY_SECONDS
     return log_bytes(SESSIONS.take((first <= numbers) & (numbers < end)))
 
 
@@ -114,7 +115,7 @@ def test_a_changed_rule_is_applied_to_the_history(site, upload, settle):
 
 def test_a_session_cut_by_the_end_of_a_file_at_midnight_is_learned_once(site, upload, fresh):
     visits = Sessions.from_lists([["/a", "/b", "/c", "/d", "/e", "/f"]] * 5)
-    starts = np.full(5, midnight(MONDAY) + DAY - 20)
+    starts = np.full(5, midnight(MONDAY) + DAY_SECONDS - 20)
     lines = log_bytes(replace(visits, starts=starts)).splitlines(keepends=True)
     upload(site, b"".join(lines[:12]))
     upload(site, b"".join(lines[12:]))
