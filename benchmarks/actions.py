@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from datetime import date
 from functools import partial
 
 from benchmarks.harness import Bench, time_wait
@@ -11,7 +12,6 @@ from profiling.core.synthetic.log import log_bytes
 from profiling.core.synthetic.planted import plant
 from tests.support.programs import wait_until
 
-OTHER = "/sites/other/"
 ENDED = """
 SELECT state, error FROM profiling_job
 WHERE id > {} AND kind = '{}' AND state IN ('done', 'failed')
@@ -19,46 +19,70 @@ WHERE id > {} AND kind = '{}' AND state IN ('done', 'failed')
 
 
 def run(bench: Bench) -> None:
-    log = log_bytes(plant(bench.pick(2000, 20_000), pages=1000, days=30, seed=2).sessions)
+    month = log_bytes(plant(bench.pick(2000, 20_000), pages=1000, days=30, seed=2).sessions)
     for site in prepared_sites(bench):
-        _life_of_an_upload(bench, site, log)
-        year = {"first_day": "2025-01-01", "last_day": "2025-12-31"}
-        settings = {
-            name: value for name, value in asdict(HuncSettings()).items() if value is not None
-        }
-        ask = partial(site.visitor.post, f"{HOME}runs/new/", **year, **settings)
-        _time_job(bench, site, "Run on the whole year", site.given, "run", ask)
-        site.cancel_jobs()
-        _time_page(bench, site, "Compare two runs", site.given, f"{HOME}runs/compare/")
+        _first_upload(bench, site, month)
+        _one_more_day(bench, site)
+        _runs(bench, site)
+        _evaluations(bench, site)
+        _changes_of_mind(bench, site)
 
 
-def _life_of_an_upload(bench: Bench, site: Prepared, log: bytes) -> None:
-    given, visitor = "{:,} lines".format(log.count(b"\n")), site.visitor
-
-    def post(feature: str, kind: str, path: str, **fields: str) -> None:
-        _time_job(bench, site, feature, given, kind, partial(visitor.post, OTHER + path, **fields))
-
-    upload = partial(visitor.upload, "other", log)
-    _time_job(bench, site, "Upload to browsable tree", given, "auto_run", upload)
-    _time_page(bench, site, "The new tree", given, f"{OTHER}profiles/")
+def _first_upload(bench: Bench, site: Prepared, log: bytes) -> None:
+    given = "{:,} lines on a new site".format(log.count(b"\n"))
+    upload = partial(site.visitor.upload, "other", log)
+    _time_job(bench, site, "Upload to browsable tree", "auto_run", upload, given)
     site.place.wait_for_jobs()
+
+
+def _one_more_day(bench: Bench, site: Prepared) -> None:
+    def upload_and_wait(log: bytes) -> None:
+        site.visitor.upload("example", log)
+        site.place.wait_for_jobs()
+
+    upload_and_wait(site.later_day(date(2026, 1, 2)))  # catches up with what was cancelled
+    cost = time_wait(partial(upload_and_wait, site.later_day(date(2026, 1, 3))))
+    bench.record("One more day, until all is current", f"page, {site.database}", site.given, cost)
+
+
+def _runs(bench: Bench, site: Prepared) -> None:
+    year = {"first_day": "2025-01-01", "last_day": "2025-12-31"}
+    settings = {name: value for name, value in asdict(HuncSettings()).items() if value is not None}
+    _time_post(bench, site, "Run on the whole year", "run", "runs/new/", **year, **settings)
+    site.cancel_jobs()
+    _time_page(bench, site, "Compare two runs", "runs/compare/")
+
+
+def _evaluations(bench: Bench, site: Prepared) -> None:
     [(run_id,)] = site.place.sql("SELECT max(id) FROM profiling_run")
     for kind, start, results in (
         ("run", f"runs/{run_id}/evaluate/", f"runs/{run_id}/evaluation/"),
         ("tracking", "trends/evaluation/start/", "trends/evaluation/"),
         ("recommendations", "recommendations/evaluation/new/", "recommendations/evaluation/"),
     ):
-        post(f"Evaluate {kind}", f"evaluate_{kind}", start)
-        _time_page(bench, site, f"Evaluation of {kind}", given, OTHER + results)
+        _time_post(bench, site, f"Evaluate {kind}", f"evaluate_{kind}", start)
+        _time_page(bench, site, f"Evaluation of {kind}", results)
+
+
+def _changes_of_mind(bench: Bench, site: Prepared) -> None:
+    post = partial(_time_post, bench, site)
     post("Rebuild under a new rule", "rebuild", "robots/reason/", reason="no_assets")
     site.cancel_jobs()
-    [(upload_id,)] = site.place.sql("SELECT max(id) FROM profiling_upload")
-    post("Delete the upload", "delete_upload", f"uploads/{upload_id}/delete/")
-    site.cancel_jobs()
+    [(day,)] = site.place.sql("SELECT max(id) FROM profiling_upload")
+    for upload, what in ((day, "one day's upload"), (1, "the year's upload")):
+        post(f"Delete {what}", "delete_upload", f"uploads/{upload}/delete/")
+        site.cancel_jobs()
+
+
+def _time_post(
+    bench: Bench, site: Prepared, feature: str, kind: str, path: str, /, **fields: object
+) -> None:
+    click = partial(site.visitor.post, HOME + path, **fields)
+    _time_job(bench, site, feature, kind, click, site.given)
 
 
 def _time_job(
-    bench: Bench, site: Prepared, feature: str, given: str, kind: str, click: Callable[[], tuple]
+    bench: Bench, site: Prepared, feature: str, kind: str, click: Callable[[], tuple], given: str
 ) -> None:
     [(before,)] = site.place.sql("SELECT max(id) FROM profiling_job")
 
@@ -73,6 +97,6 @@ def _time_job(
     bench.record(feature, f"page, {site.database}", given, time_wait(see_through))
 
 
-def _time_page(bench: Bench, site: Prepared, name: str, given: str, path: str) -> None:
-    cost = time_wait(partial(site.visitor.open, path), repeat=2)
-    bench.record(name, f"HTTP, {site.database}", given, cost)
+def _time_page(bench: Bench, site: Prepared, name: str, path: str) -> None:
+    cost = time_wait(partial(site.visitor.open, HOME + path), repeat=2)
+    bench.record(name, f"HTTP, {site.database}", site.given, cost)

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import Bench, Cost, time_wait
-from profiling.core.synthetic.log import write_log
-from profiling.core.synthetic.planted import plant
+from profiling.core.synthetic.log import log_bytes, write_log
+from profiling.core.synthetic.planted import Planted, plant
 from tests.support.crowd import Visitor
 from tests.support.installation import Installation
 
 HOME = "/sites/example/"
+YEAR = 365
 SETUP = """
 from django.contrib.auth.models import User
 from profiling.services.sites import site_named
@@ -31,12 +32,36 @@ CANCEL = "UPDATE profiling_job SET state = 'cancelled' WHERE state IN ('waiting'
 
 
 @dataclass(frozen=True)
+class Traffic:
+    """A site's usual visitors. The same seed plants the same groups on any days."""
+
+    sessions_a_year: int
+    pages: int
+    groups: int
+
+    def __str__(self) -> str:
+        return f"{self.sessions_a_year:,} sessions, {self.pages:,} pages"
+
+    def plant(self, first_day: date, days: int) -> Planted:
+        count = self.sessions_a_year * days // YEAR
+        site: dict = {"groups": self.groups, "pages": self.pages, "landings": 0.2}
+        return plant(count, first_day=first_day, days=days, **site)
+
+
+@dataclass(frozen=True)
 class Prepared:
     database: str
-    given: str
+    traffic: Traffic
     place: Installation
     visitor: Visitor
     token: str
+
+    @property
+    def given(self) -> str:
+        return str(self.traffic)
+
+    def later_day(self, day: date) -> bytes:
+        return log_bytes(self.traffic.plant(day, 1).sessions)
 
     def call(self, method: str, path: str, body: Any = None, kind: str = "") -> Any:
         """The API, on a new connection, as from a PHP page."""
@@ -58,19 +83,18 @@ class Prepared:
 
 @cache
 def prepared_sites(bench: Bench) -> list[Prepared]:
-    count, pages, groups = bench.pick((10_000, 1000, 12), (1_000_000, 20_000, 200))
-    year: dict = {"days": 365, "first_day": date(2025, 1, 1)}
-    planted = plant(count, groups=groups, sections=4, pages=pages, landings=0.2, **year)
-    log, given = bench.folder / "year.log", f"{count:,} sessions, {pages:,} pages"
+    traffic = bench.pick(Traffic(10_000, 1000, 12), Traffic(1_000_000, 20_000, 200))
+    log = bench.folder / "year.log"
     with log.open("wb") as stream:
-        write_log(planted.sessions, stream)
-    return [_prepare(bench, database, log, given) for database in bench.databases]
+        write_log(traffic.plant(date(2025, 1, 1), YEAR).sessions, stream)
+    return [_prepare(bench, database, log, traffic) for database in bench.databases]
 
 
-def _prepare(bench: Bench, database: str, log: Path, given: str) -> Prepared:
+def _prepare(bench: Bench, database: str, log: Path, traffic: Traffic) -> Prepared:
+    given = str(traffic)
     place = bench.install(database, WEBMINE_REST_SECONDS="0")
     server = bench.enter_context(place.serve())
-    site = Prepared(database, given, place, Visitor(server.url), place.python(SETUP))
+    site = Prepared(database, traffic, place, Visitor(server.url), place.python(SETUP))
     with log.open("rb") as file:
         sent = time_wait(lambda: site.call("PUT", "logs/year.log", file))
     bench.record("Upload, until it is accepted", f"API, {database}", given, sent)
