@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import psycopg
 from django.db import connection
 
 from profiling.services.backup.tables import Column, Table
@@ -37,11 +38,12 @@ class SQLite:
         query("DELETE FROM sqlite_sequence WHERE name = %s", table.name)
         query("INSERT INTO sqlite_sequence VALUES (%s, %s)", table.name, last)
 
+    def reading_cursor(self) -> Any:
+        return connection.cursor()
+
     def insert(self, table: Table, rows: Rows) -> None:
-        places = ", ".join("?" * len(table.columns))
-        statement = f"INSERT INTO {table.with_columns} VALUES ({places})"
         with connection.wrap_database_errors:
-            connection.connection.executemany(statement, rows)
+            connection.connection.executemany(table.insert_statement("?"), rows)
 
     @contextmanager
     def checking_last(self, tables: list[Table]) -> Iterator[None]:
@@ -74,15 +76,19 @@ class PostgreSQL:
     def set_last_id(self, table: Table, last: int) -> None:
         query("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", table.name, table.counter, last)
 
+    def reading_cursor(self) -> Any:
+        """On the server, so that it gives a batch at a time. As text, bytes would travel in hex."""
+        return connection.connection.cursor("backup", binary=True)
+
     def insert(self, table: Table, rows: Rows) -> None:
-        statement = f"COPY {table.with_columns} FROM STDIN"
-        with (
-            connection.wrap_database_errors,
-            connection.cursor() as cursor,
-            cursor.copy(statement) as copy,
-        ):
-            for row in rows:
-                copy.write_row(row)
+        """COPY is the quicker for many small rows, but it too would send bytes in hex."""
+        with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+            if any(column.kind == "BinaryField" for column in table.columns):
+                cursor.executemany(table.insert_statement("%s"), map(_untyped, rows))
+                return
+            with cursor.copy(f"COPY {table.with_columns} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
 
     @contextmanager
     def checking_last(self, tables: list[Table]) -> Iterator[None]:
@@ -98,6 +104,11 @@ class PostgreSQL:
         for table, name, definition in keys:
             query(f"ALTER TABLE {table} ADD CONSTRAINT {name} {definition}")
         query(f"ANALYZE {', '.join(table.quoted for table in tables)}")
+
+
+def _untyped(row: Sequence[Any]) -> list[bytes | str | None]:
+    """As text, which PostgreSQL reads as the column's type. SQLite's 1 is no boolean to it."""
+    return [each if each is None or isinstance(each, bytes) else str(each) for each in row]
 
 
 def dialect() -> SQLite | PostgreSQL:

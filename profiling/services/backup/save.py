@@ -64,7 +64,7 @@ def _records() -> Generator[Any, None, None]:
 def _batches(table: Table) -> Iterator[list[Any]]:
     size = max(1, min(BATCH_ROWS, BATCH_BYTES // (_widest_row(table) + 1)))
     values = ", ".join(map(dialect().value, table.columns))
-    with connection.chunked_cursor() as cursor:
+    with connection.wrap_database_errors, dialect().reading_cursor() as cursor:
         cursor.execute(f"SELECT {values} FROM {table.quoted}")
         while rows := cursor.fetchmany(size):
             yield rows

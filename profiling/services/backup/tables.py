@@ -39,6 +39,10 @@ class Table(NamedTuple):
     def with_columns(self) -> str:
         return f"{self.quoted} ({', '.join(column.quoted for column in self.columns)})"
 
+    def insert_statement(self, placeholder: str) -> str:
+        values = ", ".join([placeholder] * len(self.columns))
+        return f"INSERT INTO {self.with_columns} VALUES ({values})"
+
 
 def models_at(migrations: Set[tuple[str, str]]) -> Apps:
     """The models as they are after exactly these migrations."""
