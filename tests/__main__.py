@@ -10,7 +10,7 @@ from tests.support.programs import find
 from tests.support.servers import Postgres
 
 PARTS = {"PostgreSQL": find("initdb"), "Redis": find("redis-server"), "Chromium": CHROMIUM}
-NO_CORE = ["--ignore=tests/core", "--ignore=profiling/core"]  # which knows no database
+NO_CORE = ["--override-ini=testpaths=tests", "--ignore=tests/core"]  # which knows no database
 
 
 def pytest(options, database_url=""):

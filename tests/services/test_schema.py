@@ -1,0 +1,20 @@
+import pytest
+from django.core.management import call_command
+from django.db import connection
+
+COMPRESSED_AGAIN = """
+SELECT attrelid::regclass::text, attname FROM pg_attribute JOIN pg_class ON attrelid = pg_class.oid
+WHERE relname LIKE 'profiling%' AND relkind = 'r' AND atttypid = 'bytea'::regtype
+AND attstorage <> 'e' AND NOT attisdropped
+"""
+
+
+def test_no_migration_is_missing(db):
+    call_command("makemigrations", "profiling", check=True, dry_run=True)
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="runs with the suite on PostgreSQL")
+def test_postgresql_does_not_compress_any_binary_column_again(db):
+    with connection.cursor() as cursor:
+        cursor.execute(COMPRESSED_AGAIN)
+        assert cursor.fetchall() == []
