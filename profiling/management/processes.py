@@ -6,6 +6,7 @@ import subprocess
 import threading
 import time
 from contextlib import suppress
+from typing import Any
 
 from billiard.util import set_pdeathsig
 
@@ -17,15 +18,15 @@ START_SECONDS = 5
 
 
 class Child:
-    def __init__(self, name: str, command: list[str], pass_fds: tuple[int, ...] = ()) -> None:
-        self.name, self.command, self.pass_fds = name, command, pass_fds
+    """A process that is started again when it ends. `options` are those of `Popen`."""
+
+    def __init__(self, name: str, command: list[str], **options: Any) -> None:
+        self.name, self.command, self.options = name, command, options
         self.has_worked = False
         self.start()
 
     def start(self) -> None:
-        self.process = subprocess.Popen(
-            self.command, pass_fds=self.pass_fds, preexec_fn=end_with_us
-        )
+        self.process = subprocess.Popen(self.command, preexec_fn=end_with_us, **self.options)
         self.started_at = time.monotonic()
 
     def keep_running(self) -> None:
@@ -46,6 +47,13 @@ class Child:
         except subprocess.TimeoutExpired:
             self.process.kill()
             self.process.wait()
+
+
+class Errand(Child):
+    """A process that runs once, and that nothing depends on."""
+
+    def keep_running(self) -> None:
+        self.process.poll()
 
 
 def end_with_us() -> None:

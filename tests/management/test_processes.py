@@ -1,7 +1,7 @@
 import pytest
 
 from profiling.core.errors import InputError
-from profiling.management.processes import START_SECONDS, Child
+from profiling.management.processes import START_SECONDS, Child, Errand
 
 
 def test_a_child_that_cannot_start_at_all_ends_the_server():
@@ -27,3 +27,11 @@ def test_a_child_that_once_worked_is_started_again_after_a_pause():
     child.keep_running()
     assert child.process is not failed
     child.finish()
+
+
+def test_an_errand_is_not_started_again_and_may_fail():
+    errand = Errand("rehearsal", ["false"])
+    ended = errand.process
+    ended.wait()
+    errand.keep_running()
+    assert errand.process is ended

@@ -1,13 +1,15 @@
 import os
+import subprocess
 import sys
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import connection
 
 from profiling.management.base import DatabaseCommand
-from profiling.management.processes import Child, supervise
+from profiling.management.processes import Child, Errand, supervise
 from profiling.management.startup import check_setup, listen
 from profiling.services.accounts.first_account import make_first_account
 
@@ -29,6 +31,7 @@ class Command(DatabaseCommand):
         check_setup()
         listener = listen(host, port)
         url = self.public_url(host, listener.getsockname()[1])
+        children = [] if User.objects.exists() else [rehearsal()]
         if account := make_first_account():
             self.say("Sign in as {} with the password {}\nIt is shown only once.".format(*account))
         if options["demo"]:
@@ -36,7 +39,7 @@ class Command(DatabaseCommand):
 
             add_demo_site()
         connection.close()
-        children = [web_server(listener.fileno())]
+        children.append(web_server(listener.fileno()))
         if not options["no_worker"]:
             children.append(Child("worker", [sys.executable, "-m", "webmine_site", "worker"]))
         self.say(f"WebMine is at {url}/ with its data folder in {settings.WEBMINE_HOME}")
@@ -61,3 +64,9 @@ class Command(DatabaseCommand):
 def web_server(listener: int) -> Child:
     gunicorn = [sys.executable, "-m", "gunicorn", "--config", "python:webmine_site.gunicorn"]
     return Child("web server", [*gunicorn, "--bind", f"fd://{listener}"], pass_fds=(listener,))
+
+
+def rehearsal() -> Child:
+    """At the first start, compile while the admin is still signing in and looking for a log."""
+    command = [sys.executable, "-m", "profiling.core.rehearsal"]
+    return Errand("rehearsal", command, stderr=subprocess.DEVNULL)  # or Ctrl-C prints a traceback
