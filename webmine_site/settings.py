@@ -23,7 +23,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
-    "django.contrib.humanize",
+    "django.forms",
     "django_htmx",
     "axes",
 ]
@@ -64,12 +64,15 @@ TEMPLATES = [
         },
     }
 ]
+FORM_RENDERER = "profiling.forms.rendering.Renderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [  # found without importing either package, which would slow every command
     (package, Path(str(find_spec(package).origin)).parent / folder)  # type: ignore[union-attr]
     for package, folder in [("plotly", "package_data"), ("ninja", "static/ninja")]
 ]
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
+WHITENOISE_IMMUTABLE_FILE_TEST = "."  # every file, as its address has its version
+STORAGES = {"staticfiles": {"BACKEND": "webmine_site.static_files.VersionedStorage"}}
 FILE_UPLOAD_TEMP_DIR = WEBMINE_HOME / "tmp"  # /tmp is often held in memory
 
 # Database
@@ -193,10 +196,18 @@ LOGGING = {
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },
+    "filters": {
+        # A monitor asks /healthz all the time, and views/common/outages.py warns now and then.
+        "no_outages": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: getattr(record, "status_code", 0) not in {503, 507},
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacted"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "django.request": {"filters": ["no_outages"]},
         "axes": {"level": "ERROR"},  # its warnings quote what was typed as a user name
     },
 }

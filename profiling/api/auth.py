@@ -7,7 +7,7 @@ from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
 from profiling.core.logs.limits import MAX_UPLOAD_BYTES
-from profiling.models.api import Token
+from profiling.models.accounts import Token
 from profiling.queries.credentials import find_token
 from profiling.services.accounts.rates import take_turn
 from profiling.services.accounts.tokens import note_use

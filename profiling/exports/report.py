@@ -1,7 +1,9 @@
 """The report: one HTML file with no script and no link to the server, so that it can be mailed."""
 
 from pathlib import Path
+from typing import Any
 
+import polars as pl
 from django.template.loader import render_to_string
 
 from profiling.models.recommendations import Study
@@ -12,17 +14,17 @@ from profiling.queries.shares import Shares
 from profiling.queries.summary import Summary
 from profiling.queries.totals import Totals
 
-STYLES = Path(__file__).parents[1] / "static" / "profiling"
+STYLES = Path(__file__).parents[1] / "static" / "profiling" / "css"
+SHEETS = ("theme.css", "layout.css", "parts.css", "tables.css", "report.css")
 ROWS, LANDINGS = 15, 5
 
 
 def report_html(totals: Totals, shares: Shares | None, study: Study | None) -> str:
     summary = Summary(totals, shares.run if shares else None)
-    sheets = ("theme.css", "layout.css", "parts.css", "dashboard.css")
     daily = zip(summary.days, summary.daily("sessions"), strict=True)
     sessions = [count for day, count in daily if day not in totals.period.gaps]
     context = {
-        "styles": "".join((STYLES / sheet).read_text("utf-8") for sheet in sheets),
+        "styles": "".join((STYLES / sheet).read_text("utf-8") for sheet in SHEETS),
         "site": totals.site,
         "period": totals.period,
         "summary": summary,
@@ -33,11 +35,11 @@ def report_html(totals: Totals, shares: Shares | None, study: Study | None) -> s
         "changes": summary.changes[:ROWS],
         "study": study,
         "links": best_links(study)[:ROWS],
-        "pages": page_list(totals).sort("views", descending=True).head(ROWS).to_dicts(),
-        "referrers": Traits(totals)
-        .referrers()
-        .sort("sessions", descending=True)
-        .head(ROWS)
-        .to_dicts(),
+        "pages": _top(page_list(totals), "views"),
+        "referrers": _top(Traits(totals).referrers(), "sessions"),
     }
     return render_to_string("dashboard/report.html", context)
+
+
+def _top(rows: pl.DataFrame, column: str) -> list[dict[str, Any]]:
+    return rows.sort(column, descending=True, maintain_order=True).head(ROWS).to_dicts()

@@ -1,21 +1,14 @@
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.models import User
 
-from profiling.models.api import Token
-from profiling.models.sites import Membership, Site
-from profiling.services.sites import MAX_NAME
+from profiling.forms.fields import time_zones
+from profiling.models.accounts import Token
+from profiling.models.sites import LONGEST_NAME, Membership, Site
 
 PASSWORD_HELP = "At least 8 characters. Not a common password, your name or only digits."
-
-
-@cache
-def time_zones() -> list[tuple[str, str]]:
-    return [(name, name.replace("_", " ")) for name in sorted(available_timezones())]
 
 
 class SignInForm(auth_forms.AuthenticationForm):
@@ -43,9 +36,25 @@ class AccountForm(auth_forms.UserCreationForm):
         self.fields["password2"].label, self.fields["password2"].help_text = "Password again", ""
 
 
+class DeleteAccountForm(forms.Form):
+    password = forms.CharField(
+        label="To confirm, type your password",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, user: User, *args: Any) -> None:
+        super().__init__(*args)
+        self.user = user
+
+    def clean_password(self) -> None:
+        if not self.user.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError("That is not your password. Nothing was deleted.")
+
+
 class SiteForm(forms.Form):
     name = forms.CharField(
-        max_length=MAX_NAME,
+        max_length=LONGEST_NAME,
         help_text="Usually its domain, such as example.com.",
         widget=forms.TextInput({"autofocus": True}),
     )

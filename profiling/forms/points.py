@@ -2,7 +2,7 @@ from django import forms
 
 from profiling.core.hunc.points.reading import MOST_BYTES
 from profiling.core.hunc.points.settings import MOST_COLUMNS, MOST_POINTS, PointSettings
-from profiling.forms.runs import SettingsForm
+from profiling.forms.settings import SettingsForm
 
 
 class PointsForm(SettingsForm):

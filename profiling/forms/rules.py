@@ -9,41 +9,9 @@ from profiling.core.errors import InputError
 from profiling.core.logs.limits import MAX_FORMAT_LENGTH
 from profiling.core.sessions.outcomes import Reason
 from profiling.core.sessions.rules import MAX_RETENTION_DAYS, MAX_TIMEOUT_MINUTES, Rules
-from profiling.forms.accounts import time_zones
+from profiling.forms.fields import ARROW, LinesField, MergeField, code_box, time_zones
 
 MAX_SAMPLE_LENGTH = 100_000
-ARROW = "->"
-
-
-def _box(rows: int, example: str) -> forms.Textarea:
-    return forms.Textarea({"rows": rows, "placeholder": example, "spellcheck": "false"})
-
-
-class LinesField(forms.Field):
-    """One entry on each line."""
-
-    def __init__(self, label: str, help_text: str, example: str) -> None:
-        super().__init__(label=label, help_text=help_text, required=False, widget=_box(3, example))
-
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, tuple) else value
-
-    def to_python(self, value: Any) -> tuple[Any, ...]:
-        return tuple(dict.fromkeys(filter(None, map(str.strip, (value or "").splitlines()))))
-
-
-class MergeField(LinesField):
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(map(f" {ARROW} ".join, value)) if isinstance(value, tuple) else value
-
-    def to_python(self, value: Any) -> tuple[Any, ...]:
-        pairs = {
-            line: tuple(map(str.strip, line.split(ARROW))) for line in super().to_python(value)
-        }
-        for line, pair in pairs.items():
-            if len(pair) != 2 or not all(pair):
-                raise forms.ValidationError(f"Write “{line}” as a pattern, {ARROW} and one URL.")
-        return tuple(pairs.values())
 
 
 class FormatForm(forms.Form):
@@ -54,18 +22,18 @@ class FormatForm(forms.Form):
     log_format = forms.CharField(
         required=False,
         max_length=MAX_FORMAT_LENGTH,
-        widget=_box(3, 'LogFormat "%v %h %t \\"%r\\" %>s \\"%{User-Agent}i\\"" mine'),
+        widget=code_box(3, 'LogFormat "%v %h %t \\"%r\\" %>s \\"%{User-Agent}i\\"" mine'),
         help_text="The LogFormat line from Apache's settings, or log_format from nginx's.",
     )
     sample = forms.CharField(
         label="A few lines of the log",
         required=False,
         max_length=MAX_SAMPLE_LENGTH,
-        widget=_box(4, "Paste them to see how they would be read. They are not stored."),
+        widget=code_box(4, "Paste them to see how they would be read. They are not stored."),
     )
 
     def clean_log_format(self) -> str:
-        from profiling.core.logs.pasted import compile_format
+        from profiling.core.logs.pasted import compile_format  # slow to import
 
         pasted = self.cleaned_data["log_format"].replace("\r\n", "\n")
         try:

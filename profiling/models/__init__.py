@@ -2,7 +2,6 @@
 
 from profiling.models import (
     accounts,
-    api,
     dashboard,
     follow,
     intake,
@@ -15,7 +14,6 @@ from profiling.models import (
 
 __all__ = [
     "accounts",
-    "api",
     "dashboard",
     "follow",
     "intake",

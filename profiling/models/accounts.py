@@ -16,3 +16,23 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"Invitation for {self.invitee}"
+
+
+class Token(models.Model):
+    """Lets a program use one site's API. Revoking it deletes it."""
+
+    class Scope(models.TextChoices):
+        READ = "read", "Read"
+        WRITE = "write", "Read and upload"
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    scope = models.CharField(max_length=10, choices=Scope)
+    digest = models.CharField(max_length=64, unique=True)
+    ending = models.CharField(max_length=4, help_text="To tell which one a script holds.")
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    used_on = models.DateField(null=True)
+
+    def __str__(self) -> str:
+        return self.name

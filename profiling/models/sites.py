@@ -4,6 +4,8 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.db import models
 
+LONGEST_NAME = 100
+
 
 def new_visitor_key() -> str:
     return secrets.token_hex(32)
@@ -12,7 +14,7 @@ def new_visitor_key() -> str:
 class Site(models.Model):
     """A web site whose logs are mined."""
 
-    name = models.CharField(max_length=100, unique=True)
+    name = models.CharField(max_length=LONGEST_NAME, unique=True)
     slug = models.SlugField(max_length=120, unique=True)
     time_zone = models.CharField(max_length=64, default="UTC")
     # In the database, so that every worker has it and a backup holds it.

@@ -5,8 +5,7 @@ from hashlib import sha256
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from profiling.models.accounts import Invitation
-from profiling.models.api import Token
+from profiling.models.accounts import Invitation, Token
 
 
 def digest(secret: str) -> str:

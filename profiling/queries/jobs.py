@@ -1,8 +1,10 @@
 import shutil
+from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Now
 
 from profiling.models.jobs import Job, Worker
@@ -12,9 +14,35 @@ MISSING_AFTER = timedelta(seconds=30)
 LEAST_FREE_BYTES = 2**20
 
 
+@dataclass(frozen=True)
+class Activity:
+    """What the strip at the top of a site's pages tells."""
+
+    unfinished: list[Job]
+    failures: list[Job]
+
+    @property
+    def has_full_disk(self) -> bool:
+        return has_full_disk()
+
+    @cached_property
+    def has_no_worker(self) -> bool:
+        is_idle = all(job.state == Job.State.WAITING for job in self.unfinished)
+        return is_idle and not live_workers()
+
+
+def site_activity(site: Site) -> Activity:
+    return Activity(list(unfinished_jobs(site)), list(open_failures(site)))
+
+
 def site_jobs(site: Site) -> QuerySet[Job]:
     """Newest first, without the parts of larger jobs."""
     return site.jobs.filter(parent=None).order_by("-pk")
+
+
+def timed_jobs(site: Site) -> QuerySet[Job]:
+    """Each with the time that it `took`, to sort by."""
+    return site_jobs(site).alias(took=F("ended_at") - F("started_at"))
 
 
 def unfinished_jobs(site: Site) -> QuerySet[Job]:

@@ -25,7 +25,8 @@ PRESETS = {
 }
 DEFAULT_PRESET = "28d"  # whole weeks, so that the period before has as many weekends
 YEARS = range(1970, 2200)
-NEGLIGIBLE = 0.01  # of a period's days
+NEGLIGIBLE = 0.01  # the share of a period's days that may lack a log
+BRIEF_DAYS = 3
 DAY = timedelta(days=1)
 
 
@@ -75,6 +76,11 @@ class Period:
             return None
         return self.between(max(self.first, self.span[0]), min(self.last, self.span[1]))
 
+    @property
+    def clipped(self) -> Period:
+        """The part that the logs reach or, if they reach none, all of it."""
+        return self.logged or self
+
     @cached_property
     def logged_days(self) -> list[date]:
         logged = self.logged
@@ -83,7 +89,7 @@ class Period:
     @property
     def is_brief(self) -> bool:
         """Whether it is better told in hours than in days."""
-        return len(self.logged_days) <= 3
+        return len(self.logged_days) <= BRIEF_DAYS
 
     @property
     def label(self) -> str:

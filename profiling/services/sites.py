@@ -7,11 +7,10 @@ from django.db import IntegrityError, OperationalError, transaction
 from django.utils.text import slugify
 
 from profiling.core.errors import InputError
-from profiling.models.sites import Site
+from profiling.models.sites import LONGEST_NAME, Site
 from profiling.services.accounts.members import make_owner
 from profiling.services.erasing import empty_journal
 
-MAX_NAME = 100
 DELETE_TRIES = 5
 
 
@@ -19,13 +18,13 @@ DELETE_TRIES = 5
 def site_named(name: str) -> Site:
     """The site of that name, made if it is new."""
     name = name.strip()
-    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
-        raise InputError(f"A site's name needs 1 to {MAX_NAME} printable characters.")
-    return Site.objects.get_or_create(name=name, defaults={"slug": free_slug(name)})[0]
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
+        raise InputError(f"A site's name needs 1 to {LONGEST_NAME} printable characters.")
+    return Site.objects.get_or_create(name=name, defaults={"slug": lambda: free_slug(name)})[0]
 
 
 def free_slug(name: str) -> str:
-    stem = slugify(name.replace(".", "-"))[:MAX_NAME] or "site"
+    stem = slugify(name.replace(".", "-"))[:LONGEST_NAME] or "site"
     slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(slug for slug in slugs if not Site.objects.filter(slug=slug).exists())
 

@@ -7,7 +7,7 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 
 from profiling.queries.sites import visible_sites
-from profiling.views.common.rendering import link
+from profiling.views.common.addresses import link
 
 register = template.Library()
 
@@ -32,6 +32,7 @@ NAVIGATION = {
     },
     "Site": {"members": "Members", "tokens": "API tokens", "site-delete": "Delete site"},
 }
+SITES_IN_MENU = 12
 FOR_OWNERS = {"rules", "members", "tokens", "site-delete"}
 
 
@@ -48,21 +49,21 @@ class Entry(NamedTuple):
 
 @register.inclusion_tag("parts/navigation.html", takes_context=True)
 def navigation(context: template.Context) -> dict[str, Any]:
-    request, site = context["request"], context["site"]
+    request = context["request"]
     entries = [
-        Entry(group, view, title, link(request, view, site.slug))
+        Entry(group, view, title, link(request, view))
         for group, views in NAVIGATION.items()
         for view, title in views.items()
         if request.is_owner or view not in FOR_OWNERS
     ]
     above = [entry for entry in entries if request.path.startswith(entry.path)]
-    return {"entries": entries, "current": max(above, key=lambda e: len(e.path), default=None)}
+    return {"entries": entries, "current": max(above, key=lambda entry: len(entry.path))}
 
 
 @register.inclusion_tag("parts/switcher.html", takes_context=True)
 def site_switcher(context: template.Context) -> dict[str, Any]:
     user = context["user"]
-    return {"site": context["site"], "user": user, "sites": visible_sites(user)[:12]}
+    return {"site": context["site"], "user": user, "sites": visible_sites(user)[:SITES_IN_MENU]}
 
 
 @register.simple_tag

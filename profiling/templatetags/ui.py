@@ -3,16 +3,14 @@
 from typing import Any
 
 from django import template
-from django.forms import BaseForm, BoundField
 from django.template.loader import render_to_string
-from django.utils.html import format_html_join
-from django.utils.safestring import mark_safe
+from django.utils.html import format_html, format_html_join
 
 from profiling import wording
 from profiling.charts import marks
 from profiling.charts.base import Chart, swatch
-from profiling.queries.period import PRESETS
-from profiling.views.common import rendering
+from profiling.queries.period import PRESETS, Period
+from profiling.views.common import addresses
 from profiling.views.common.tables import Table
 
 register = template.Library()
@@ -31,7 +29,7 @@ for draw in (marks.chip, marks.bar, marks.sparkline, marks.change, marks.points)
 
 @register.simple_tag(takes_context=True)
 def link(context: template.Context, view: str, *args: object, **query: object) -> str:
-    return rendering.link(context["request"], view, *args, **query)
+    return addresses.link(context["request"], view, *args, **query)
 
 
 @register.simple_tag(takes_context=True)
@@ -46,10 +44,10 @@ def keep(context: template.Context, *dropped: str) -> str:
 
 
 @register.simple_tag
-def in_place() -> str:
-    """Attributes for links that change this page, and should neither reload nor scroll it."""
-    return mark_safe(
-        'hx-boost="true" hx-select="main" hx-target="main" hx-swap="outerHTML show:none"'
+def in_place(part: str = "main") -> str:
+    """Attributes for links that change a part of this page, and neither reload nor scroll it."""
+    return format_html(
+        'hx-boost="true" hx-select="{0}" hx-target="{0}" hx-swap="outerHTML show:none"', part
     )
 
 
@@ -83,22 +81,6 @@ def table(context: template.Context, table: Table) -> dict[Any, Any]:
     return {**context.flatten(), "table": table}
 
 
-@register.inclusion_tag("parts/fields.html")
-def fields(form: BaseForm) -> dict[str, Any]:
-    return {"form": form}
-
-
-@register.inclusion_tag("parts/field.html")
-def field(field: BoundField) -> dict[str, Any]:
-    return {"field": field}
-
-
 @register.inclusion_tag("parts/period.html", takes_context=True)
-def period_picker(context: template.Context) -> dict[str, Any]:
-    request = context["request"]
-    period = rendering.period_of(request, context["site"])
-    query = request.GET.copy()
-    for key in rendering.RANGE:
-        query.pop(key, None)
-    rest = f"?{query.urlencode()}&" if query else "?"
-    return {"request": request, "period": period, "presets": PRESETS, "rest": rest}
+def period_picker(context: template.Context, period: Period) -> dict[str, Any]:
+    return {"request": context["request"], "period": period, "presets": PRESETS}

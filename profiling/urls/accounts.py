@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from profiling.views.accounts import members, signing_in, sites, tokens
+from profiling.views.accounts import accounts, members, signing_in, sites, tokens
 
 urlpatterns = [
     path("", sites.site_list, name="sites"),
@@ -11,6 +11,9 @@ urlpatterns = [
     path("logout/", login_not_required(LogoutView.as_view()), name="logout"),
     path("password/", signing_in.ChangePassword.as_view(), name="password_change"),
     path("join/<slug:code>/", signing_in.join, name="join"),
+    path("delete-account/", accounts.delete_own, name="own-account-delete"),
+    path("accounts/", accounts.account_list, name="accounts"),
+    path("accounts/<int:user_id>/delete/", accounts.delete, name="account-delete"),
 ]
 site_patterns = [
     path("delete/", sites.delete, name="site-delete"),

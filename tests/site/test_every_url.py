@@ -16,8 +16,11 @@ from tests.support.sample import OTHER_SITE, OTHER_TOKEN, PRIVATE_ADDRESS, PROFI
 from tests.support.urls import ids_of, routes
 
 FOR_ANYONE = {"healthz", "login", "logout", "join", "api:api-root", "api:unknown"}
-FOR_ANY_ACCOUNT = {"sites", "password_change", "points", "api:openapi-json", "api:openapi-view"}
-FOR_ADMINISTRATORS = {"site-new"}
+FOR_ANY_ACCOUNT = {
+    *("sites", "password_change", "own-account-delete", "points"),
+    *("api:openapi-json", "api:openapi-view"),
+}
+FOR_ADMINISTRATORS = {"site-new", "accounts", "account-delete"}
 FOR_VIEWERS = {
     *("overview", "report", "tree", "profile", "profile-pair", "profile-sessions", "session"),
     *("pages", "page", "trends", "tracking-evaluation", "links", "associations"),
@@ -26,6 +29,7 @@ FOR_VIEWERS = {
     *("runs", "run", "run-compare", "run-evaluation", "uploads", "upload", "robots"),
     *("jobs", "job-activity", "job-progress"),
 }
+POSTS_FOR_VIEWERS = {"study-new"}
 ROUTES = list(routes())
 OF_A_SITE = [route for route in ROUTES if "slug" in route.parameters]
 WITHOUT_A_SITE = FOR_ANYONE | FOR_ANY_ACCOUNT | FOR_ADMINISTRATORS
@@ -142,9 +146,9 @@ def test_a_viewer_reads_but_changes_nothing_and_sees_no_address(ids):
     for name, asked, answer in walk(signed_in("viewer"), OF_A_SITE, ids, f"?url={PAGE}"):
         assert not answer.writes, asked
         assert PRIVATE_ADDRESS not in answer.text, asked
-        if name not in FOR_VIEWERS:
+        if name not in FOR_VIEWERS | POSTS_FOR_VIEWERS:
             assert answer.status in {403, 405}, asked
-        elif asked.startswith("GET"):
+        elif asked.startswith("GET" if name in FOR_VIEWERS else "POST"):
             assert answer.status < 400, asked
 
 

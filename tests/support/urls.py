@@ -38,6 +38,7 @@ def ids_of(site):
         "job_id": site.jobs.first().pk,
         "upload_id": site.uploads.first().pk,
         "member_id": site.memberships.last().pk,
+        "user_id": site.memberships.last().user_id,
         "invitation_id": site.invitations.first().pk,
         "token_id": site.tokens.first().pk,
         "visitor": session.visitor,

@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.db import OperationalError
 from django.utils import timezone
 
-from profiling.models.api import Token
+from profiling.models.accounts import Token
 from profiling.models.sites import Site
 from profiling.queries.credentials import digest
 from profiling.services.patience import waiting_at_most

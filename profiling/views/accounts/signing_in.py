@@ -1,14 +1,15 @@
 """Signing in, changing a password and joining by invitation."""
 
-from typing import Any
+from typing import cast
 
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import User
 from django.contrib.messages.views import SuccessMessageMixin
 from django.db import IntegrityError
-from django.http import HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
@@ -34,7 +35,7 @@ class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):
 
 @login_not_required
 @never_cache
-def join(request: Any, code: str) -> HttpResponseBase:
+def join(request: HttpRequest, code: str) -> HttpResponseBase:
     """Only a POST uses the link up, since mail and chat programs open links to preview them."""
     invitation = find_invitation(code)
     if invitation is None:
@@ -50,8 +51,10 @@ def join(request: Any, code: str) -> HttpResponseBase:
     return render(request, "accounts/join.html", {"invitation": invitation, "form": form})
 
 
-def _enter(request: Any, invitation: Invitation, form: AccountForm | None) -> HttpResponseBase:
-    user = form.save(commit=False) if form else request.user
+def _enter(
+    request: HttpRequest, invitation: Invitation, form: AccountForm | None
+) -> HttpResponseBase:
+    user = form.save(commit=False) if form else cast(User, request.user)
     accept(invitation, user)
     if form:
         login(request, user, "django.contrib.auth.backends.ModelBackend")

@@ -1,7 +1,5 @@
-from typing import Any
-
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -11,8 +9,10 @@ from profiling.models.sites import Site
 from profiling.services.accounts.tokens import issue_token, revoke_token
 from profiling.views.common.access import owner_view
 from profiling.views.common.addresses import public_url
+from profiling.views.common.columns import Column, buttons
 from profiling.views.common.rendering import show
-from profiling.views.common.tables import Column, Table
+from profiling.views.common.tables import Table
+from profiling.views.common.types import SiteRequest
 
 COLUMNS = [
     Column("name", "For"),
@@ -21,13 +21,13 @@ COLUMNS = [
     Column("created_by__username", "Made by"),
     Column("created_at", "Made", "time"),
     Column("used_on", "Last used", "date"),
-    Column("pk", "", template="accounts/revoke_cell.html", export=False, sortable=False),
+    buttons("accounts/revoke_cell.html"),
 ]
 
 
 @owner_view
 @never_cache
-def token_list(request: Any, site: Site) -> HttpResponseBase:
+def token_list(request: SiteRequest, site: Site) -> HttpResponseBase:
     form, secret = TokenForm(request.POST or None), None
     if form.is_valid():
         form, secret = TokenForm(), issue_token(site, request.user, **form.cleaned_data)
@@ -37,15 +37,15 @@ def token_list(request: Any, site: Site) -> HttpResponseBase:
         "secret": secret,
         "api": public_url(request, "/api/v1"),
         "tokens": Table(
-            request, "tokens", rows, COLUMNS, "-created_at", empty="None yet. Make one below."
+            request, "tokens", rows, COLUMNS, sort="-created_at", empty="None yet. Make one below."
         ),
     }
-    return show(request, site, "accounts/tokens.html", context)
+    return show(request, "accounts/tokens.html", context)
 
 
 @owner_view
 @require_POST
-def revoke(request: HttpRequest, site: Site, token_id: int) -> HttpResponseBase:
+def revoke(request: SiteRequest, site: Site, token_id: int) -> HttpResponseBase:
     token = get_object_or_404(site.tokens, pk=token_id)
     revoke_token(token)
     messages.success(request, f"The token “{token.name}” is revoked.")

@@ -1,6 +1,5 @@
 """Who may open a site's pages. A stranger gets the answer for a site that does not exist."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -9,27 +8,26 @@ from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from profiling.models.sites import Membership
+from profiling.models.sites import Membership, Site
+from profiling.queries.jobs import site_activity
 from profiling.queries.runs import RunGone
 from profiling.queries.sites import visible_sites
 from profiling.views.common.bookmarks import lead_on
-
-View = Callable[..., HttpResponseBase]
+from profiling.views.common.types import AccountRequest, SiteRequest, View
 
 
 def site_view(view: View) -> View:
-    """For members. Turns the URL's slug into the site, and shows times in the site's zone.
-
-    Templates find `request.site` and `request.is_owner`.
-    """
+    """For members. Turns the URL's slug into the site, and shows times in the site's zone."""
 
     @wraps(view)
-    def for_members(request: Any, slug: str, **arguments: Any) -> HttpResponseBase:
-        request.site = get_object_or_404(visible_sites(request.user), slug=slug)
-        request.is_owner = request.site.role == Membership.Role.OWNER
+    def for_members(request: SiteRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+        site = request.site = get_object_or_404(visible_sites(request.user), slug=slug)
+        request.is_owner = site.role == Membership.Role.OWNER
+        # Before the view reads: a job that ends in between must still make the page reload.
+        request.activity = site_activity(site)
         try:
-            with timezone.override(request.site.zone):
-                return view(request, request.site, **arguments)
+            with timezone.override(site.zone):
+                return view(request, site, **arguments)
         except RunGone as gone:
             if request.method != "GET":
                 raise
@@ -42,9 +40,21 @@ def owner_view(view: View) -> View:
     """A `site_view` that refuses viewers."""
 
     @wraps(view)
-    def for_owners(request: Any, *site: Any, **arguments: Any) -> HttpResponseBase:
+    def for_owners(request: SiteRequest, site: Site, **arguments: Any) -> HttpResponseBase:
         if not request.is_owner:
             raise PermissionDenied("Only an owner of this site can do that.")
-        return view(request, *site, **arguments)
+        return view(request, site, **arguments)
 
     return site_view(for_owners)
+
+
+def administrator_view(view: View) -> View:
+    """For what concerns every site."""
+
+    @wraps(view)
+    def for_administrators(request: AccountRequest, **arguments: Any) -> HttpResponseBase:
+        if not request.user.is_superuser:
+            raise PermissionDenied("Only an administrator of this WebMine can do that.")
+        return view(request, **arguments)
+
+    return for_administrators

@@ -1,7 +1,59 @@
-"""This installation's address as others reach it."""
+"""A view lives in its address: reading what one asks for, and making others."""
+
+from collections.abc import Collection
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest
+from django.urls import reverse
+
+from profiling.core.errors import InputError
+from profiling.models.runs import Profile, Run
+from profiling.queries.period import Period, site_period
+from profiling.views.common.types import SiteRequest
+
+RANGE = ("period", "from", "to")
+KEPT_ACROSS_LINKS = (*RANGE, "run")
+
+
+def asked_text(request: HttpRequest, name: str) -> str:
+    return request.GET.get(name, "").replace("\0", "")  # PostgreSQL refuses it, even in a search
+
+
+def asked_choice(request: HttpRequest, name: str, choices: Collection[str], usual: str) -> str:
+    asked = request.GET.get(name, "")
+    return asked if asked in choices else usual
+
+
+def asked_period(request: SiteRequest) -> Period:
+    try:
+        return site_period(request.site, request.GET)
+    except InputError as error:
+        messages.warning(request, f"{error} The usual period is shown instead.")
+        return site_period(request.site, {})
+
+
+def has_range(request: HttpRequest) -> bool:
+    return any(request.GET.get(key) for key in RANGE)
+
+
+def link(request: SiteRequest, view: str, /, *args: object, **query: object) -> str:
+    """The address of one of this site's views, with this page's date range and run.
+
+    A parameter that is None is dropped.
+    """
+    kept = {key: request.GET[key] for key in KEPT_ACROSS_LINKS if request.GET.get(key)}
+    given = {key: value for key, value in (kept | query).items() if value is not None}
+    return reverse(view, args=[request.site.slug, *args], query=given)
+
+
+def profile_link(request: SiteRequest, profile: Profile, **query: object) -> str:
+    return link(request, "profile", profile.run_id, profile.number, **query)
+
+
+def as_mined(run: Run) -> dict[str, object]:
+    """The parameters that make a `link` show a run over its own days."""
+    return {"run": run.pk, "period": None, "from": run.first_day, "to": run.last_day}
 
 
 def public_url(request: HttpRequest, path: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 from django.db.models import F, Q, QuerySet
 
-from profiling.views.common.cells import Column, value_at
+from profiling.views.common.columns import Column, value_at
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,8 @@ class Arrangement:
         if self.by is None:
             return rows if rows.ordered else rows.order_by("pk")
         field = F(self.by.sort_key)
-        # The key breaks ties, or a row could be on two pages. It would split grouped rows, though.
-        ties = rows.query.order_by if rows.query.group_by else (*rows.query.order_by, "pk")
-        return rows.order_by((field.desc if self.descending else field.asc)(nulls_last=True), *ties)
+        order = field.desc(nulls_last=True) if self.descending else field.asc(nulls_last=True)
+        return rows.order_by(order, *rows.query.order_by, "pk")  # or a tie could be on two pages
 
     def _frame(self, rows: pl.DataFrame) -> "FrameRows":
         if self.keys:
@@ -45,9 +44,11 @@ class Arrangement:
             )
         plan = rows.lazy()
         if self.by is not None:
-            keys, ways = [self.by.sort_key, "_row"], [self.descending, False]
+            # Ties go by the row's number: a stable sort could not stop after one page's rows.
             numbered = rows.with_row_index("_row").lazy()
-            plan = numbered.sort(keys, descending=ways, nulls_last=True)
+            plan = numbered.sort(
+                self.by.sort_key, "_row", descending=[self.descending, False], nulls_last=True
+            )
         return FrameRows(plan, len(rows))
 
     def _list(self, rows: list[Any]) -> list[Any]:
@@ -57,10 +58,9 @@ class Arrangement:
         if self.by is None:
             return rows
         value = self.by.sort_value
-        known = sorted(
-            (r for r in rows if value(r) is not None), key=value, reverse=self.descending
-        )
-        return known + [row for row in rows if value(row) is None]
+        known = [row for row in rows if value(row) is not None]
+        missing = [row for row in rows if value(row) is None]
+        return sorted(known, key=value, reverse=self.descending) + missing
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 import logging
 import sys
 from contextlib import suppress
-from typing import Any
+from http import HTTPStatus
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from profiling.models.sites import Site
+from profiling.queries.sites import is_deleted
 from profiling.services.jobs import failures
 
 logger = logging.getLogger(__name__)
@@ -23,18 +23,15 @@ def server_error(request: HttpRequest) -> HttpResponse:
     """Django's `handler500`, which also sees what fails in a middleware."""
     error = sys.exception() or Exception()
     if failures.is_disk_full(error):
-        discard_body(request)
-        answer = refusal(request, DISK_FULL, 507)
         failures.warn_now_and_then(logger, "A request found the disk full (%s).", error)
-    elif failures.may_pass(error):
-        answer = refusal(request, NO_DATABASE, 503)
+        discard_body(request)
+        return refusal(request, DISK_FULL, HTTPStatus.INSUFFICIENT_STORAGE)
+    if failures.may_pass(error):
         failures.warn_now_and_then(logger, "A request found no database (%s).", error)
-    elif has_lost_its_site(request):
-        answer = refusal(request, SITE_GONE, 404)
-    else:
-        return defaults.server_error(request)
-    answer._has_been_logged = True  # type: ignore[attr-defined]
-    return answer
+        return refusal(request, NO_DATABASE, HTTPStatus.SERVICE_UNAVAILABLE)
+    if has_lost_its_site(request):
+        return refusal(request, SITE_GONE, HTTPStatus.NOT_FOUND)
+    return defaults.server_error(request)
 
 
 def discard_body(request: HttpRequest) -> None:
@@ -44,17 +41,15 @@ def discard_body(request: HttpRequest) -> None:
             pass
 
 
-def has_lost_its_site(request: Any) -> bool:
+def has_lost_its_site(request: HttpRequest) -> bool:
     site = getattr(getattr(request, "auth", request), "site", None)  # the API has it from a token
     with suppress(Error):
-        return site is not None and not Site.objects.filter(pk=site.pk).exists()
+        return site is not None and is_deleted(site)
     return False
 
 
 def refusal(request: HttpRequest, reason: str, status: int) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if request.path.startswith("/api/") or not request.accepts("text/html"):
         return JsonResponse({"detail": reason}, status=status)
-    if not request.accepts("text/html"):  # the upload page's script
-        return JsonResponse({"error": reason}, status=status)
     # Without the request, whose user would be looked up in the database.
-    return HttpResponse(render_to_string("jobs/outage.html", {"reason": reason}), status=status)
+    return HttpResponse(render_to_string("outage.html", {"reason": reason}), status=status)

@@ -1,18 +1,28 @@
 """The one table: it searches, sorts, pages and exports, and keeps its state in the address."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest
 from django.utils import timezone
 
+from profiling.views.common.addresses import asked_text
 from profiling.views.common.arranging import Arrangement
-from profiling.views.common.cells import Column, value_at
+from profiling.views.common.columns import Column, value_at
 
-__all__ = ["Column", "Table"]
+
+class Heading(NamedTuple):
+    column: Column
+    direction: str  # for aria-sort, if the table is sorted by it
+    href: str
+
+
+class Cell(NamedTuple):
+    column: Column
+    value: Any  # ready to be shown, unless the column has a template
 
 
 @dataclass
@@ -26,49 +36,33 @@ class Table:
     name: str
     rows: Any
     columns: Sequence[Column]
+    _: KW_ONLY
     sort: str = ""  # a column's key, after "-" for the largest first
     size: int = 20
     search: Sequence[str] = ()  # the keys that its search box looks in
     empty: str = "Nothing in this period. Try a longer one."
-
-    @property
-    def words(self) -> str:
-        return self.request.GET.get(f"{self.name}-q", "").replace("\0", "").strip()
+    is_posted: bool = False  # its rows answer the form around it, so its controls send that again
 
     @cached_property
-    def order(self) -> tuple[Column | None, bool]:
-        """The column that it is sorted by, and whether downwards."""
+    def arrangement(self) -> Arrangement:
+        words = asked_text(self.request, f"{self.name}-q").strip()
         sortable = {column.key: column for column in self.columns if column.sortable}
-        asked = self.request.GET.get(f"{self.name}-sort", "")
+        asked = asked_text(self.request, f"{self.name}-sort")
         sort = asked if asked.removeprefix("-") in sortable else self.sort
-        key = sort.removeprefix("-")
-        return sortable.get(key, Column(key, key)) if key else None, sort.startswith("-")
+        by = sortable[sort.removeprefix("-")] if sort else None
+        return Arrangement(words, self.search if words else (), by, sort.startswith("-"))
 
     @cached_property
     def page(self) -> Page[Any]:
         number = self.request.GET.get(f"{self.name}-page")
-        return Paginator(self._arranged(), self.size).get_page(number)
+        return Paginator(self.arrangement.apply(self.rows), self.size).get_page(number)
 
-    def headings(self) -> Iterator[dict[str, Any]]:
-        current, descending = self.order
-        for column in self._visible:
-            is_current = column is current
-            downwards = not descending if is_current else column.numeric
-            yield {
-                "column": column,
-                "sorted": ("descending" if descending else "ascending") if is_current else "",
-                "href": self._address(sort=("-" if downwards else "") + column.key, page=None),
-            }
+    def headings(self) -> list[Heading]:
+        return [self._heading(column) for column in self._visible]
 
-    def body(self) -> Iterator[tuple[Any, list[tuple[Column, Any]]]]:
+    def body(self) -> Iterator[tuple[Any, list[Cell]]]:
         for row in self.page.object_list:
-            yield (
-                row,
-                [
-                    (column, value_at(row, column.key) if column.template else column.shown(row))
-                    for column in self._visible
-                ],
-            )
+            yield row, [_cell(column, row) for column in self._visible]
 
     def links(self) -> dict[str, str]:
         return {
@@ -80,19 +74,29 @@ class Table:
     def exported(self) -> tuple[list[str], Iterator[list[object]]]:
         columns = [column for column in self.columns if column.export]
         zone = timezone.get_current_timezone()  # the rows are streamed after the view has returned
-        rows = ([column.plain(row, zone) for column in columns] for row in self._arranged())
+        arranged = self.arrangement.apply(self.rows)
+        rows = ([column.plain(row, zone) for column in columns] for row in arranged)
         return [column.title for column in columns], rows
 
-    @property
+    @cached_property
     def _visible(self) -> list[Column]:
         return [column for column in self.columns if column.visible]
 
-    def _arranged(self) -> Any:
-        keys = self.search if self.words else ()
-        return Arrangement(self.words, keys, *self.order).apply(self.rows)
+    def _heading(self, column: Column) -> Heading:
+        """A click turns the order round, or starts with the largest number or with A."""
+        direction, next_descends = "", column.numeric
+        if column is self.arrangement.by:
+            next_descends = not self.arrangement.descending
+            direction = "ascending" if next_descends else "descending"
+        sort = f"-{column.key}" if next_descends else column.key
+        return Heading(column, direction, self._address(sort=sort, page=None))
 
     def _address(self, **changes: object) -> str:
         query = self.request.GET.copy()
         for key, value in changes.items():
             query.setlist(f"{self.name}-{key}", [] if value is None else [str(value)])
         return f"?{query.urlencode()}"
+
+
+def _cell(column: Column, row: Any) -> Cell:
+    return Cell(column, value_at(row, column.key) if column.template else column.shown(row))

@@ -5,23 +5,32 @@ from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import Http404, HttpResponseBase
 
+from profiling.models.recommendations import Study
 from profiling.models.runs import Run
 from profiling.models.sites import Site
-from profiling.queries.jobs import open_failures, unfinished_jobs
+from profiling.queries.recommendations import live_study
 from profiling.queries.shares import Share, Shares
+from profiling.queries.studies import shown_study
 from profiling.queries.totals import Totals, shown_run
-from profiling.views.common.access import View, site_view
-from profiling.views.common.rendering import link, period_of, show
-from profiling.views.common.tables import Column, Table
+from profiling.views.common.access import site_view
+from profiling.views.common.addresses import (
+    asked_period,
+    has_range,
+    link,
+)
+from profiling.views.common.columns import Column, page_column
+from profiling.views.common.rendering import show
+from profiling.views.common.tables import Table
+from profiling.views.common.types import SiteRequest, View
 
 
 @dataclass
 class Dashboard:
     """One request's site, period and run."""
 
-    request: HttpRequest
+    request: SiteRequest
     site: Site
     run: Run | None
     totals: Totals
@@ -32,34 +41,40 @@ class Dashboard:
         is_counted = self.run is not None and self.totals.under(self.run).are_counted()
         return Shares(self.totals, self.run) if self.run and is_counted else None
 
+    @property
+    def tree(self) -> Shares:
+        """The `shares`, for a view that cannot do without."""
+        if self.shares is None:
+            raise Http404("This site has no profiles yet.")
+        return self.shares
+
     def share(self, number: int) -> Share:
-        if self.shares is None or number not in self.shares.by_number:
+        if number not in self.tree.by_number:
             raise Http404("This run has no such profile.")
-        return self.shares.by_number[number]
+        return self.tree.by_number[number]
+
+    def quoted_study(self) -> Study | None:
+        """For a card: the study that its link leads to, if that is made yet."""
+        live, run_id = live_study(self.site), self.request.GET.get("run")
+        if has_range(self.request):
+            return shown_study(self.site, live, self.totals.period, run_id).study
+        return live
 
     def link(self, view: str, *args: object, **query: object) -> str:
-        return link(self.request, view, self.site.slug, *args, **query)
+        return link(self.request, view, *args, **query)
 
-    def profile_link(self, share: Share, view: str = "profile") -> str:
-        return self.link(view, share.shares.run.pk, share.number)
+    def profile_link(self, share: Share) -> str:
+        return self.link("profile", self.tree.run.pk, share.number)
 
     def url_column(self, title: str = "Page", key: str = "url") -> Column:
-        return Column(key, title, "url", href=lambda row: self.link("page", url=row[key]))
+        return page_column(self.request, key, title)
 
     def table(self, name: str, rows: Any, columns: list[Column], **options: Any) -> Table:
         return Table(self.request, name, rows, columns, **options)
 
     def show(self, template: str, **context: Any) -> HttpResponseBase:
         shared = {"board": self, "run": self.run, "period": self.totals.period}
-        return show(self.request, self.site, f"dashboard/{template}.html", shared | context)
-
-    @property
-    def is_working(self) -> bool:
-        return unfinished_jobs(self.site).exists()
-
-    @property
-    def has_failed(self) -> bool:
-        return open_failures(self.site).exists()
+        return show(self.request, f"dashboard/{template}.html", shared | context)
 
 
 def dashboard_view(title: str, needs_profiles: bool = False) -> Callable[[View], View]:
@@ -68,9 +83,9 @@ def dashboard_view(title: str, needs_profiles: bool = False) -> Callable[[View],
     def decorate(view: View) -> View:
         @wraps(view)
         def with_board(
-            request: HttpRequest, site: Site, run_id: int | None = None, **arguments: Any
+            request: SiteRequest, site: Site, run_id: int | None = None, **arguments: Any
         ) -> HttpResponseBase:
-            totals = Totals(site, period_of(request, site))
+            totals = Totals(site, asked_period(request))
             board = Dashboard(request, site, _run_of(request, site, run_id), totals)
             is_ready = totals.period.span and totals.are_counted()
             if not is_ready or (needs_profiles and board.shares is None):
@@ -82,11 +97,12 @@ def dashboard_view(title: str, needs_profiles: bool = False) -> Callable[[View],
     return decorate
 
 
-def _run_of(request: Any, site: Site, run_id: int | None) -> Run | None:
+def _run_of(request: SiteRequest, site: Site, run_id: int | None) -> Run | None:
     """A run in the path wins. Unless it is the one shown anyway, the page's links keep it."""
     run = shown_run(site, request.GET.get("run"))
     if run_id is None or (run and run.pk == run_id):
         return run
-    request.GET = request.GET.copy()
-    request.GET["run"] = str(run_id)
-    return shown_run(site, request.GET["run"])
+    query = request.GET.copy()
+    query["run"] = str(run_id)
+    request.GET = query  # type: ignore[assignment]
+    return shown_run(site, str(run_id))

@@ -4,39 +4,40 @@ from profiling.charts.base import Chart
 from profiling.charts.traffic import day_chart, hourly_chart, robots_chart
 from profiling.queries.behaviour import Traits, hourly_sessions
 from profiling.queries.recommendations import best_links
+from profiling.queries.shares import Shares
 from profiling.queries.summary import Summary
-from profiling.views.common.tables import Column
+from profiling.views.common.addresses import (
+    asked_choice,
+)
 from profiling.views.dashboard.board import Dashboard, dashboard_view
-from profiling.views.dashboard.share_tables import breakdown, profile_table
-from profiling.views.recommendations.studies import quoted_study
+from profiling.views.dashboard.share_tables import profile_table, trait_tables
 
 CHARTS = {"sessions": "Sessions", "page_views": "Page views", "robots": "People and robots"}
 LINKS = 4
-NONE_OF_A_KIND = "No profile of this kind has sessions in this period."
 
 
 @dashboard_view("Overview")
 def overview(board: Dashboard) -> HttpResponseBase:
-    summary, traits = Summary(board.totals, board.run), Traits(board.totals)
-    asked = board.request.GET.get("chart", "")
-    shown = asked if asked in CHARTS else "sessions"
-    journeys, landings = (board.shares.main(), board.shares.landings) if board.shares else ([], [])
-    shows_landings = board.request.GET.get("who", "" if journeys else "landings") == "landings"
-    profiles = landings if shows_landings else journeys
-    study = quoted_study(board.request, board.site)
+    summary, study = Summary(board.totals, board.run), board.quoted_study()
+    shown = asked_choice(board.request, "chart", CHARTS, "sessions")
     return board.show(
         "overview",
-        study=study,
-        links=best_links(study)[:LINKS],
         summary=summary,
         charts=CHARTS,
         shown=shown,
         chart=_chart(summary, shown),
-        shows_landings=shows_landings,
-        profiles=profile_table(board, "profiles", profiles, empty=NONE_OF_A_KIND),
-        referrers=breakdown(board, "referrers", traits.referrers(), Column("name", "From", "url")),
-        devices=breakdown(board, "devices", traits.devices(), Column("name", "Device")),
+        study=study,
+        links=best_links(study)[:LINKS],
+        **(_who(board, board.shares) if board.shares else {}),
+        **trait_tables(board, Traits(board.totals)),
     )
+
+
+def _who(board: Dashboard, shares: Shares) -> dict[str, object]:
+    kinds = {"journeys": shares.main(), "landings": shares.landings}
+    who = asked_choice(board.request, "who", kinds, "journeys" if kinds["journeys"] else "landings")
+    empty = "No profile of this kind has sessions in this period."
+    return {"who": who, "profiles": profile_table(board, "profiles", kinds[who], empty=empty)}
 
 
 def _chart(summary: Summary, shown: str) -> Chart:

@@ -10,10 +10,13 @@ from profiling.queries.page_use import PageUse, page_list
 from profiling.queries.recommendations import best_links, page_recommendations
 from profiling.queries.shares import Shares
 from profiling.queries.traffic import growth, growth_is_chance, ratio
-from profiling.views.common.tables import Column, Table
+from profiling.views.common.addresses import (
+    asked_text,
+)
+from profiling.views.common.columns import SESSIONS, SHARE, Column
+from profiling.views.common.tables import Table
 from profiling.views.dashboard.board import Dashboard, dashboard_view
-from profiling.views.dashboard.share_tables import SESSIONS, SHARE, SHORT
-from profiling.views.recommendations.studies import quoted_study
+from profiling.views.dashboard.share_tables import SHORT
 
 
 @dashboard_view("Pages")
@@ -36,12 +39,12 @@ def pages(board: Dashboard) -> HttpResponseBase:
 
 @dashboard_view("Page")
 def page(board: Dashboard) -> HttpResponseBase:
-    url, totals = board.request.GET.get("url", ""), board.totals
+    url, totals = asked_text(board.request, "url"), board.totals
     use = PageUse(totals, url)
     counts, before = use.counts(totals), use.counts(totals.before)
     if not counts["views"]:
         return board.show("page", url=url)
-    study = quoted_study(board.request, board.site)
+    study = board.quoted_study()
     return board.show(
         "page",
         url=url,

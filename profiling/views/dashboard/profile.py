@@ -9,14 +9,14 @@ from profiling.core.profiles import CORE_WEIGHT
 from profiling.queries.behaviour import Behaviour, Traits, hourly_sessions
 from profiling.queries.paths import LEFT, click_paths
 from profiling.queries.recommendations import profile_associations, profile_recommendations
-from profiling.views.common.tables import Column
+from profiling.views.common.columns import SESSIONS, Column
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 from profiling.views.dashboard.share_tables import (
     MAIN_PAGES,
-    SESSIONS,
     SHORT,
     breakdown,
     profile_table,
+    trait_tables,
 )
 
 
@@ -78,10 +78,7 @@ def _visits(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
         "traffic": behaviour.traffic,
         "trend": _trend(behaviour, tint),
         "hours": time_of_day_chart(traits.hours("sessions"), expected, tint),
-        "referrers": breakdown(
-            board, "referrers", traits.referrers(), Column("name", "From", "url")
-        ),
-        "devices": breakdown(board, "devices", traits.devices(), Column("name", "Device")),
+        **trait_tables(board, traits),
     }
 
 

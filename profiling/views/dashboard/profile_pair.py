@@ -6,13 +6,13 @@ from django.http import HttpResponseBase
 
 from profiling.queries.behaviour import Behaviour, compared_pages
 from profiling.queries.shares import Share
-from profiling.views.common.tables import Column
+from profiling.views.common.columns import Column
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 
 
 @dashboard_view("Compare two profiles", needs_profiles=True)
 def compare(board: Dashboard) -> HttpResponseBase:
-    shares = board.share(0).shares
+    shares = board.tree
     journeys = [share for root in shares.journeys for share in root.walk()]
     choices = [*journeys, *shares.landings, shares.unassigned]
     numbered = {str(share.number): share for share in shares.by_number.values()}

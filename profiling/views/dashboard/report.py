@@ -3,12 +3,11 @@ from django.http import HttpResponse
 from profiling.exports.download import attachment
 from profiling.exports.report import report_html
 from profiling.views.dashboard.board import Dashboard, dashboard_view
-from profiling.views.recommendations.studies import quoted_study
 
 
 @dashboard_view("Report")
 def report(board: Dashboard) -> HttpResponse:
     period = board.totals.period
     filename = f"{board.site.slug}-{period.first}-to-{period.last}.html"
-    html = report_html(board.totals, board.shares, quoted_study(board.request, board.site))
+    html = report_html(board.totals, board.shares, board.quoted_study())
     return HttpResponse(html, headers=attachment(filename))

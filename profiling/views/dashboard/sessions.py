@@ -1,13 +1,17 @@
 """A profile's sessions, and one session."""
 
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from itertools import pairwise, zip_longest
 
 from django.http import Http404, HttpResponseBase
+from django.utils import timezone
 
 from profiling.core.profiles import CORE_WEIGHT
 from profiling.queries.behaviour import Behaviour, placing_of
 from profiling.queries.sessions import find_session
-from profiling.views.common.tables import Column
+from profiling.views.common.columns import Column
+from profiling.views.common.tables import Table
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 
 FIT_HELP = f"How typical of the profile it is. Above {CORE_WEIGHT:.0%} it is a core session."
@@ -38,14 +42,27 @@ def session(board: Dashboard, visitor: str, start: str) -> HttpResponseBase:
     if found is None:
         raise Http404("This site has no such session.")
     times = [time for time, _ in found.views]
-    stays = [(later - time).total_seconds() for time, later in pairwise(times)]
-    day = times[0].astimezone(board.site.zone).date()
+    day = timezone.localdate(times[0])
     placing = placing_of(board.totals.under(board.run), day, int(visitor), int(start))
     share = board.share(placing["profile"]) if placing and board.shares else None
-    weights = share.profile.urls if share and share.profile else {}
+    return board.show(
+        "session",
+        found=found,
+        began=times[0],
+        seconds=(times[-1] - times[0]).total_seconds(),
+        share=share,
+        placing=placing,
+        views=_views(board, found.views, share.profile.urls if share and share.profile else {}),
+    )
+
+
+def _views(
+    board: Dashboard, views: Sequence[tuple[datetime, str]], weights: Mapping[str, float]
+) -> Table:
+    stays = [(later - time).total_seconds() for (time, _), (later, _) in pairwise(views)]
     rows = [
         {"step": step, "time": time, "url": url, "stay": stay, "usual": weights.get(url)}
-        for step, ((time, url), stay) in enumerate(zip(found.views, [*stays, None], strict=True), 1)
+        for step, ((time, url), stay) in enumerate(zip_longest(views, stays), 1)
     ]
     columns = [
         Column("step", "Step", "number"),
@@ -54,12 +71,4 @@ def session(board: Dashboard, visitor: str, start: str) -> HttpResponseBase:
         Column("stay", "Until the next", "duration"),
         Column("usual", "In its profile", "percent", help="The share of its sessions that open it"),
     ]
-    return board.show(
-        "session",
-        found=found,
-        began=times[0],
-        seconds=sum(stays),
-        share=share,
-        placing=placing,
-        views=board.table("views", rows, columns, sort="step", size=50),
-    )
+    return board.table("views", rows, columns, sort="step", size=50)

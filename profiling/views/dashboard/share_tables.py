@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from profiling.queries.behaviour import Traits
 from profiling.queries.shares import Share
-from profiling.views.common.tables import Column, Table
+from profiling.views.common.columns import SESSIONS, SHARE, Column
+from profiling.views.common.tables import Table
 from profiling.views.dashboard.board import Dashboard
 
 SHORT = 8  # rows in a card that shares its line with another
-SESSIONS = Column("sessions", "Sessions", "number")
-SHARE = Column("share", "Share", "bar")
 SHIFT_HELP = "Its share of all sessions, against the period before, in percentage points"
 MAIN_PAGES = Column("pages", "Main pages", "pages", template="dashboard/cells/pages.html")
 TREND = Column(
@@ -26,7 +26,12 @@ def shift_columns(board: Dashboard) -> list[Column]:
 
 
 def profile_table(
-    board: Dashboard, name: str, shares: Sequence[Share], *extra: Column, **options: object
+    board: Dashboard,
+    name: str,
+    shares: Sequence[Share],
+    *extra: Column,
+    size: int = SHORT,
+    empty: str = Table.empty,
 ) -> Table:
     columns = [
         Column("title", "Profile", template="dashboard/cells/profile.html"),
@@ -36,7 +41,15 @@ def profile_table(
         Column("share", "Share", "percent"),
         *shift_columns(board),
     ]
-    return board.table(name, shares, columns, **{"sort": "-sessions", "size": SHORT} | options)
+    return board.table(name, shares, columns, sort="-sessions", size=size, empty=empty)
+
+
+def trait_tables(board: Dashboard, traits: Traits) -> dict[str, Table]:
+    source = Column("name", "From", "url")
+    return {
+        "referrers": breakdown(board, "referrers", traits.referrers(), source),
+        "devices": breakdown(board, "devices", traits.devices(), Column("name", "Device")),
+    }
 
 
 def breakdown(board: Dashboard, name: str, rows: pl.DataFrame, first: Column) -> Table:

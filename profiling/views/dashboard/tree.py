@@ -8,26 +8,26 @@ from profiling.charts.icicle import columns, icicle
 from profiling.queries.outline import Line, found_outline, height, matches, outline
 from profiling.queries.runs import finished_runs
 from profiling.queries.shares import Share
-from profiling.views.common.tables import Column
+from profiling.views.common.columns import SESSIONS, Column
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 from profiling.views.dashboard.share_tables import (
     MAIN_PAGES,
-    SESSIONS,
     profile_table,
     shift_columns,
 )
 
 STEADY_HELP = "How well the profile comes back when the sessions are resampled and mined again"
 FROM_THE_SHARE = ("title", "sessions", "share", "shift", "shift_is_chance", "profile")
+RUNS_IN_MENU = 12
 LINES = 40  # on a page of the outline; at first the tree opens as deep as stays within them
 
 
 @dashboard_view("Profiles", needs_profiles=True)
 def tree(board: Dashboard) -> HttpResponseBase:
-    query, shares = board.request.GET, board.share(0).shares
+    query, shares = board.request.GET, board.tree
     words = query.get("q", "").strip()
-    zoomed = [shares.by_number.get(number) for number in _numbers(query.get("zoom", ""))]
-    zoom = next((share for share in zoomed if share and share.children), None)
+    branches = {str(number): share for number, share in shares.by_number.items() if share.children}
+    zoom = branches.get(query.get("zoom", ""))
     roots = [zoom] if zoom else shares.journeys
     levels = max(_numbers(query.get("levels", "")), default=0) or _first_levels(roots, zoom)
     toggled = _numbers(query.get("toggle", ""))
@@ -45,7 +45,7 @@ def tree(board: Dashboard) -> HttpResponseBase:
         zoom=zoom,
         levels=min(levels, height(roots)),
         all_levels=range(1, height(roots) + 1),
-        runs=finished_runs(board.site)[:12],
+        runs=finished_runs(board.site)[:RUNS_IN_MENU],
         icicle=icicle(lines, clicked),
         icicle_columns=columns(lines),
         has_many_roots=sum(line.depth == 0 and line.share.sessions > 0 for line in lines) > 1,

@@ -10,10 +10,7 @@ from profiling.queries.jobs import has_full_disk, live_workers
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
     problem = find_problem()
-    answer = JsonResponse({"ok": not problem, "problem": problem}, status=503 if problem else 200)
-    # Django would log each 503, and a monitor asks all the time.
-    answer._has_been_logged = True  # type: ignore[attr-defined]
-    return answer
+    return JsonResponse({"ok": not problem, "problem": problem}, status=503 if problem else 200)
 
 
 def find_problem() -> str | None:

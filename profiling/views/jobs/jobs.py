@@ -1,48 +1,49 @@
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from profiling.models.sites import Site
-from profiling.queries.jobs import live_workers, site_jobs, unfinished_jobs
+from profiling.queries.jobs import live_workers, site_jobs, timed_jobs
 from profiling.services import jobs
 from profiling.services.jobs.housekeeping import KEEP_JOBS
 from profiling.views.common.access import owner_view, site_view
+from profiling.views.common.columns import Column, buttons
 from profiling.views.common.rendering import show
-from profiling.views.common.tables import Column, Table
+from profiling.views.common.tables import Table
+from profiling.views.common.types import SiteRequest
 
 COLUMNS = [
     Column("label", "Job", order="kind"),
     Column("state", "State", template="jobs/state_cell.html"),
     Column("created_at", "Asked for", "time"),
-    Column("seconds", "Took", "duration", sortable=False),
+    Column("seconds", "Took", "duration", order="took"),
     Column("attempt", "Tries", "number"),
     Column("error", "Why it failed"),
-    Column("pk", "Action", template="jobs/action_cell.html", sortable=False, export=False),
+    buttons("jobs/action_cell.html"),
 ]
 
 
 @site_view
-def job_list(request: HttpRequest, site: Site) -> HttpResponseBase:
+def job_list(request: SiteRequest, site: Site) -> HttpResponseBase:
     empty = "No jobs yet. Uploading a log starts the first."
-    table = Table(request, "jobs", site_jobs(site), COLUMNS, sort="-created_at", empty=empty)
+    table = Table(request, "jobs", timed_jobs(site), COLUMNS, sort="-created_at", empty=empty)
     context = {"table": table, "workers": live_workers(), "kept_days": KEEP_JOBS.days}
-    return show(request, site, "jobs/list.html", context)
+    return show(request, "jobs/list.html", context)
 
 
 @site_view
-def activity(request: HttpRequest, site: Site) -> HttpResponseBase:
+def activity(request: SiteRequest, site: Site) -> HttpResponseBase:
     """The strip at the top of every page, asked for again while there is work."""
     strip = render(request, "jobs/activity.html", {"has_news": True})
-    unfinished = {str(pk) for pk in unfinished_jobs(site).values_list("pk", flat=True)}
-    if request.GET.get("shown") not in unfinished:
+    if request.GET.get("shown") not in {str(job.pk) for job in request.activity.unfinished}:
         trigger_client_event(strip, "job-ended")
     return strip
 
 
 @site_view
-def progress(request: HttpRequest, site: Site, job_id: int) -> HttpResponseBase:
+def progress(request: SiteRequest, site: Site, job_id: int) -> HttpResponseBase:
     job = get_object_or_404(site.jobs, pk=job_id)
     if job.is_finished:
         return HttpResponseClientRefresh()
@@ -51,21 +52,21 @@ def progress(request: HttpRequest, site: Site, job_id: int) -> HttpResponseBase:
 
 @owner_view
 @require_POST
-def cancel(request: HttpRequest, site: Site, job_id: int) -> HttpResponseBase:
+def cancel(request: SiteRequest, site: Site, job_id: int) -> HttpResponseBase:
     job = get_object_or_404(site_jobs(site), pk=job_id)
     if job.can_cancel:
         jobs.cancel(job)
-    return back(request, site)
+    return _back(request, site)
 
 
 @owner_view
 @require_POST
-def retry(request: HttpRequest, site: Site, job_id: int) -> HttpResponseBase:
+def retry(request: SiteRequest, site: Site, job_id: int) -> HttpResponseBase:
     jobs.retry(get_object_or_404(site_jobs(site), pk=job_id))
-    return back(request, site)
+    return _back(request, site)
 
 
-def back(request: HttpRequest, site: Site) -> HttpResponseBase:
+def _back(request: SiteRequest, site: Site) -> HttpResponseBase:
     page = request.POST.get("next", "")
     if page.startswith("/") and url_has_allowed_host_and_scheme(page, allowed_hosts=None):
         return redirect(page)

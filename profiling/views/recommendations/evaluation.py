@@ -1,6 +1,8 @@
-from typing import Any
+"""How well each method foresees the later sessions of some days."""
 
-from django.http import HttpRequest, HttpResponseBase
+from typing import Any, NamedTuple
+
+from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
@@ -10,72 +12,100 @@ from profiling.core.recommendations.settings import LEARNED, LIST_LENGTHS, METHO
 from profiling.models.sites import Site
 from profiling.queries.recommendations import live_study
 from profiling.queries.runs import period_digest
+from profiling.queries.studies import latest_evaluation
 from profiling.services.recommendations.studies import request_evaluation
 from profiling.views.common.access import owner_view, site_view
-from profiling.views.common.rendering import link, show
-from profiling.views.common.tables import Column, Table
-from profiling.views.recommendations.studies import chosen_days
+from profiling.views.common.addresses import asked_choice, link
+from profiling.views.common.columns import Column
+from profiling.views.common.rendering import show
+from profiling.views.common.tables import Table
+from profiling.views.common.types import SiteRequest
+from profiling.views.recommendations.studies import asked_days
+
+
+class Measure(NamedTuple):
+    title: str
+    explanation: str
+
 
 MEASURES = {
-    "hit_rate": ("Hit rate", "How often the next page was on the list"),
-    "mrr": ("MRR", "1 if the next page came first on the list, ½ if second, and so on"),
-    "precision": ("Precision", "The share of the list that the visitor went on to open"),
-    "coverage": ("Coverage", "The share of the rest of the session that was on the list"),
-    "f1": ("F1", "Precision and coverage in one figure"),
+    "hit_rate": Measure("Hit rate", "How often the next page was on the list"),
+    "mrr": Measure("MRR", "1 if the next page came first on the list, ½ if second, and so on"),
+    "precision": Measure("Precision", "The share of the list that the visitor went on to open"),
+    "coverage": Measure("Coverage", "The share of the rest of the session that was on the list"),
+    "f1": Measure("F1", "Precision and coverage in one figure"),
 }
+LOST = Measure("MRR lost without it", f"For a list of {USUAL_LENGTH}")
+LENGTHS = [str(length) for length in LIST_LENGTHS]
 
 
 @site_view
-def evaluation(request: HttpRequest, site: Site) -> HttpResponseBase:
-    evaluations = site.recommendation_evaluations.select_related("job")
-    period = chosen_days(request, site, evaluations.last() or live_study(site))
-    found = evaluations.filter(first_day=period.first, last_day=period.last).last()
+def evaluation(request: SiteRequest, site: Site) -> HttpResponseBase:
+    period = asked_days(request, latest_evaluation(site) or live_study(site))
+    found = latest_evaluation(site, period.clipped)
     context: dict[str, Any] = {"period": period, "evaluation": found}
     if found and found.result:
         digest = period_digest(site, found.first_day, found.last_day)
         context |= {"result": found.result, "is_stale": found.digest != digest}
         if "scores" in found.result:
-            context |= _scores(request, found.result)
-    return show(request, site, "recommendations/evaluation.html", context)
+            context |= _verdict(found.result) | _details(request, found.result)
+    return show(request, "recommendations/evaluation.html", context)
 
 
-@require_POST
 @owner_view
-def start(request: HttpRequest, site: Site) -> HttpResponseBase:
-    period = chosen_days(request, site, live_study(site))
-    request_evaluation(site, period.first, period.last)
-    days = {"period": None, "from": period.first, "to": period.last}
-    return redirect(link(request, "recommendation-evaluation", site.slug, **days))
+@require_POST
+def start(request: SiteRequest, site: Site) -> HttpResponseBase:
+    days = asked_days(request, live_study(site)).clipped
+    request_evaluation(site, days.first, days.last)
+    query = {"period": None, "from": days.first, "to": days.last}
+    return redirect(link(request, "recommendation-evaluation", **query))
 
 
-def _scores(request: HttpRequest, result: dict[str, Any]) -> dict[str, Any]:
-    lengths = {str(length): length for length in LIST_LENGTHS}
-    length = lengths.get(request.GET.get("length", ""), USUAL_LENGTH)
-    measure = asked if (asked := request.GET.get("measure", "")) in MEASURES else "hit_rate"
-    rows = [
-        {"method": METHODS[score["method"]]} | {key: Estimate(*score[key]) for key in MEASURES}
-        for score in result["scores"]
-        if score["length"] == length
-    ]
-    columns = [Column("method", "Method"), *(_figures(key, *MEASURES[key]) for key in MEASURES)]
-    kinds = [{"kind": kind, "adds": Estimate(*adds)} for kind, adds in result["evidence"]]
-    adds = _figures("adds", "MRR lost without it", f"For a list of {USUAL_LENGTH}")
+def _verdict(result: dict[str, Any]) -> dict[str, Any]:
     usual = {each["method"]: each for each in result["scores"] if each["length"] == USUAL_LENGTH}
     return {
-        "table": Table(request, "scores", rows, columns, sort="-mrr"),
-        "kinds": Table(request, "evidence", kinds, [Column("kind", "Evidence"), adds], "-adds"),
-        "chart": by_list_length(result["scores"], measure, MEASURES[measure][0]),
-        "measures": {key: title for key, (title, _) in MEASURES.items()},
-        "lengths": LIST_LENGTHS,
-        "picked": {"measure": measure, "length": length},
         "lead": Estimate(*result["lead"]),
-        "ours": usual[LEARNED],
-        "theirs": usual[result["rival"]],
+        "our_hits": Estimate(*usual[LEARNED]["hit_rate"]),
+        "their_hits": Estimate(*usual[result["rival"]]["hit_rate"]),
         "rival": METHODS[result["rival"]],
     }
 
 
-def _figures(key: str, title: str, explanation: str) -> Column:
-    return Column(
-        key, title, "decimal", template="recommendations/figure_cell.html", help=explanation
-    )
+def _details(request: SiteRequest, result: dict[str, Any]) -> dict[str, Any]:
+    length = asked_choice(request, "length", LENGTHS, str(USUAL_LENGTH))
+    measure = asked_choice(request, "measure", MEASURES, "hit_rate")
+    scores = [score for score in result["scores"] if score["length"] == int(length)]
+    return {
+        "table": _score_table(request, scores),
+        "kinds": _evidence_table(request, result["evidence"]),
+        "chart": by_list_length(result["scores"], measure, MEASURES[measure].title),
+        "measures": MEASURES,
+        "lengths": LENGTHS,
+        "picked": {"measure": measure, "length": length},
+    }
+
+
+def _score_table(request: SiteRequest, scores: list[dict[str, Any]]) -> Table:
+    rows = [
+        {"method": METHODS[score["method"]]} | {key: Estimate(*score[key]) for key in MEASURES}
+        for score in scores
+    ]
+    figures = [column for key in MEASURES for column in _estimate_columns(key, MEASURES[key])]
+    columns = [Column("method", "Method"), *figures]
+    return Table(request, "scores", rows, columns, sort="-mrr__value")
+
+
+def _evidence_table(request: SiteRequest, evidence: list[Any]) -> Table:
+    rows = [{"kind": kind, "lost": Estimate(*lost)} for kind, lost in evidence]
+    columns = [Column("kind", "Evidence"), *_estimate_columns("lost", LOST)]
+    return Table(request, "evidence", rows, columns, sort="-lost__value")
+
+
+def _estimate_columns(key: str, measure: Measure) -> list[Column]:
+    """On the page the interval stands under the figure. The export has a column for each end."""
+    interval = Column(key, "", "interval")
+    return [
+        Column(f"{key}__value", measure.title, "decimal", help=measure.explanation, under=interval),
+        Column(f"{key}__low", f"{measure.title}, low", "decimal", visible=False),
+        Column(f"{key}__high", f"{measure.title}, high", "decimal", visible=False),
+    ]

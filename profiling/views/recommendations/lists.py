@@ -11,105 +11,118 @@ from profiling.models.recommendations import PageList, Study
 from profiling.models.runs import Profile
 from profiling.models.sites import Site
 from profiling.queries.advice import advise
-from profiling.queries.recommendations import lists_by_profile, page_lists, page_recommendations
+from profiling.queries.recommendations import (
+    lists_by_profile,
+    live_study,
+    page_lists,
+    page_recommendations,
+)
+from profiling.queries.studies import Shown, shown_live
 from profiling.views.common.access import site_view
-from profiling.views.common.rendering import link, show
-from profiling.views.common.tables import Column, Table
-from profiling.views.recommendations.studies import Shown, page_column, shown_live, shown_study
+from profiling.views.common.addresses import (
+    asked_text,
+    link,
+    profile_link,
+)
+from profiling.views.common.columns import SESSIONS, Column, page_column
+from profiling.views.common.rendering import show
+from profiling.views.common.tables import Table
+from profiling.views.common.types import SiteRequest
+from profiling.views.recommendations.studies import asked_study
 
-_BEST = "recommendations/best_cell.html"
-_SESSIONS = Column("sessions", "Sessions", "number")
+CHANCE = Column("score", "Chance", "bar", help="That this comes next, for a visitor who goes on")
+BEST_CELL = "recommendations/best_cell.html"
 
 
 @site_view
-def by_page(request: HttpRequest, site: Site) -> HttpResponseBase:
-    shown = shown_study(request, site)
-    if url := request.GET.get("url", "").replace("\0", ""):
+def by_page(request: SiteRequest, site: Site) -> HttpResponseBase:
+    shown = asked_study(request, site)
+    if url := asked_text(request, "url"):
         return _one_page(request, site, shown, url)
 
     def href(row: PageList) -> str:
-        return link(request, "recommendations", site.slug, url=row.url)
+        return link(request, "recommendations", url=row.url)
 
-    best = Column("best", "Link first to", "offers", template=_BEST, sortable=False)
-    columns = [Column("url", "Page", "url", href), _SESSIONS, best]
+    best = Column("best", "Link first to", "offers", template=BEST_CELL, order="entries__0__0")
+    columns = [Column("url", "Page", "url", href), SESSIONS, best]
     empty = "No page can be offered yet: too few people opened each. Upload more logs."
     rows = page_lists(site, shown.study)
-    table = Table(request, "pages", rows, columns, "-sessions", search=["url"], empty=empty)
+    table = Table(request, "pages", rows, columns, sort="-sessions", search=["url"], empty=empty)
     context = {"shown": shown, "table": table, "withheld": _withheld(request, shown.study)}
-    return show(request, site, "recommendations/by_page.html", context)
+    return show(request, "recommendations/by_page.html", context)
 
 
-def _one_page(request: HttpRequest, site: Site, shown: Shown, url: str) -> HttpResponseBase:
+def _one_page(request: SiteRequest, site: Site, shown: Shown, url: str) -> HttpResponseBase:
     found = page_recommendations(site, url, shown.study)
     empty = "This page has no list: it is unknown, not public, or too few people opened it."
-    table = _table(request, found, page_column(request, site, "url", "Link to"), empty)
+    table = _table(request, found, page_column(request, "url", "Link to"), CHANCE, empty)
     context = {"shown": shown, "url": url, "table": table}
-    return show(request, site, "recommendations/page.html", context)
+    return show(request, "recommendations/page.html", context)
 
 
 def _withheld(request: HttpRequest, study: Study | None) -> Table:
-    columns = [Column("url", "Page", "url"), _SESSIONS, Column("why", "Why")]
+    columns = [Column("url", "Page", "url"), SESSIONS, Column("why", "Why")]
     return Table(request, "withheld", study.withheld if study else [], columns, size=5)
 
 
 @site_view
-def by_profile(request: HttpRequest, site: Site) -> HttpResponseBase:
-    shown = shown_study(request, site)
+def by_profile(request: SiteRequest, site: Site) -> HttpResponseBase:
+    shown = asked_study(request, site)
     rows = [
         {"profile": profile, "recommendations": found, "best": " ".join(r.url for r in found[:3])}
         for profile, found in _profile_lists(shown.study)
         if profile.is_leaf
     ]
 
-    def href(row: dict[str, Profile]) -> str:
-        return link(request, "profile", site.slug, row["profile"].run_id, row["profile"].number)
-
     columns = [
-        Column("profile", "Profile", "profile", href),
+        Column("profile", "Profile", "profile", lambda row: profile_link(request, row["profile"])),
         Column("profile__sessions", "Sessions", "number"),
-        Column("best", "Offer first", "offers", template=_BEST),
+        Column("best", "Offer first", "offers", template=BEST_CELL),
     ]
     empty = "No profiles yet. They are mined shortly after an upload, given enough sessions."
     search = ["profile__title", "best"]
-    table = Table(request, "profiles", rows, columns, "-profile__sessions", 20, search, empty)
-    return show(request, site, "recommendations/by_profile.html", {"shown": shown, "table": table})
+    table = Table(
+        request, "profiles", rows, columns, sort="-profile__sessions", search=search, empty=empty
+    )
+    return show(request, "recommendations/by_profile.html", {"shown": shown, "table": table})
 
 
 @site_view
-def try_session(request: HttpRequest, site: Site) -> HttpResponseBase:
+def try_session(request: SiteRequest, site: Site) -> HttpResponseBase:
     form = SessionForm(request.GET)
-    context = {"shown": shown_live(site), "form": form}
+    context = {"shown": shown_live(site, live_study(site)), "form": form}
     if form.is_valid():
         urls, method = form.cleaned_data["pages"], form.cleaned_data["method"] or LEARNED
 
         def go_on(row: Recommendation) -> str:
             pages = "\n".join([*urls, row.url])
-            return link(request, "try-session", site.slug, pages=pages, method=method)
+            return link(request, "try-session", pages=pages, method=method)
 
         if advice := advise(site, urls, method=method):
             first = Column("url", "Offer", "url", go_on)
             empty = "There is no other public page to offer."
-            table = _table(request, advice.recommendations, first, empty, method == LEARNED)
+            score = CHANCE if method == LEARNED else Column("score", "Score", "decimal")
+            table = _table(request, advice.recommendations, first, score, empty)
             context |= {"advice": advice, "table": table}
-    return show(request, site, "recommendations/try.html", context)
+    return show(request, "recommendations/try.html", context)
 
 
 @site_view
-def page_csv(request: HttpRequest, site: Site) -> HttpResponseBase:
-    rows = page_lists(site, _study(request, site)).order_by("-sessions", "pk")
+def page_csv(request: SiteRequest, site: Site) -> HttpResponseBase:
+    rows = page_lists(site, _finished_study(request, site)).order_by("-sessions", "pk")
     lists = (([row.url], row.recommendations) for row in rows.iterator(500))
     return csv_response(f"{site.slug}-recommendations-by-page.csv", BY_PAGE, ranked_rows(lists))
 
 
 @site_view
-def profile_csv(request: HttpRequest, site: Site) -> HttpResponseBase:
-    found = _profile_lists(_study(request, site))
+def profile_csv(request: SiteRequest, site: Site) -> HttpResponseBase:
+    found = _profile_lists(_finished_study(request, site))
     rows = ranked_rows(([profile.number, profile.title], each) for profile, each in found)
     return csv_response(f"{site.slug}-recommendations-by-profile.csv", BY_PROFILE, rows)
 
 
-def _study(request: HttpRequest, site: Site) -> Study:
-    shown = shown_study(request, site)
+def _finished_study(request: SiteRequest, site: Site) -> Study:
+    shown = asked_study(request, site)
     if shown.study is None or shown.missing:
         raise Http404("The recommendations of these days are not worked out yet.")
     return shown.study
@@ -120,15 +133,7 @@ def _profile_lists(study: Study | None) -> Iterator[tuple[Profile, list[Recommen
 
 
 def _table(
-    request: HttpRequest,
-    found: Sequence[Recommendation],
-    first: Column,
-    empty: str,
-    is_chance: bool = True,
+    request: HttpRequest, found: Sequence[Recommendation], first: Column, score: Column, empty: str
 ) -> Table:
-    chance = Column(
-        "score", "Chance", "bar", help="That this comes next, for a visitor who goes on"
-    )
-    score = chance if is_chance else Column("score", "Score", "decimal")
     reason = Column("reason", "Why", template="recommendations/reason_cell.html")
     return Table(request, "recommendations", found, [first, score, reason], empty=empty)

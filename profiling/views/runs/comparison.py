@@ -3,29 +3,57 @@ from django.http import HttpRequest, HttpResponseBase
 from profiling.charts.runs import Href, share_changes
 from profiling.models.runs import Profile, Run
 from profiling.models.sites import Site
-from profiling.queries.run_comparison import Single, compare_runs
+from profiling.queries.run_comparison import Pair, Single, compare_runs
 from profiling.queries.runs import finished_runs, named_run
 from profiling.views.common.access import site_view
-from profiling.views.common.rendering import link, show
-from profiling.views.common.tables import Column, Table
+from profiling.views.common.addresses import (
+    as_mined,
+    profile_link,
+)
+from profiling.views.common.columns import Column
+from profiling.views.common.rendering import show
+from profiling.views.common.tables import Table
+from profiling.views.common.types import SiteRequest
+
+MOST_RUNS = 200
 
 
 @site_view
-def compare(request: HttpRequest, site: Site) -> HttpResponseBase:
-    runs = list(finished_runs(site)[:200])
+def compare(request: SiteRequest, site: Site) -> HttpResponseBase:
+    runs = list(finished_runs(site)[:MOST_RUNS])
     if len(runs) < 2:
-        return show(request, site, "runs/compare.html")
-    # Of the newest two, the one that ends later comes after.
-    earlier, later = sorted([runs[1], runs[0]], key=lambda run: run.last_day)
-    new = _side(request, site, "new", later)
-    old = _side(request, site, "old", later if new == earlier else earlier)
+        return show(request, "runs/compare.html", {})
+    old, new = _sides(request, site, newest=runs[0], previous=runs[1])
+    found = compare_runs(old, new)
 
     def href(profile: Profile) -> str:
-        run = profile.run
-        days = {"from": run.first_day, "to": run.last_day, "period": None, "run": run.pk}
-        return link(request, "profile", site.slug, run.pk, profile.number, **days)
+        return profile_link(request, profile, **as_mined(profile.run))
 
-    found = compare_runs(old, new)
+    context = {
+        "runs": list(dict.fromkeys([*runs, old, new])),
+        "old": old,
+        "new": new,
+        "found": found,
+        "chart": share_changes(found, href),
+        "matched": _pairs(request, found.matched, href),
+        "appeared": _singles(request, "new", found.new, "Split from", href),
+        "vanished": _singles(request, "vanished", found.vanished, "Merged into", href),
+    }
+    return show(request, "runs/compare.html", context)
+
+
+def _sides(request: SiteRequest, site: Site, newest: Run, previous: Run) -> tuple[Run, Run]:
+    """The runs that the address names. Of the usual two, the one that ends later comes after."""
+
+    def side(name: str, usual: Run) -> Run:
+        return named_run(site, wanted) if (wanted := request.GET.get(name)) else usual
+
+    earlier, later = sorted([previous, newest], key=lambda run: run.last_day)
+    new = side("new", later)
+    return side("old", later if new == earlier else earlier), new
+
+
+def _pairs(request: HttpRequest, rows: list[Pair], href: Href) -> Table:
     columns = [
         Column("new", "Profile", "profile", href=lambda pair: href(pair.new)),
         Column("old__share", "Before", "percent", href=lambda pair: href(pair.old)),
@@ -34,22 +62,8 @@ def compare(request: HttpRequest, site: Site) -> HttpResponseBase:
         Column("similarity", "Likeness", "percent", help="The cosine of their page weights"),
         Column("pages", "Main pages gained and lost", "url"),
     ]
-    nothing = "These runs have no profile in common."
-    context = {
-        "runs": list(dict.fromkeys([*runs, old, new])),
-        "old": old,
-        "new": new,
-        "found": found,
-        "chart": share_changes(found, href),
-        "matched": Table(request, "matched", found.matched, columns, "-new__share", empty=nothing),
-        "appeared": _singles(request, "new", found.new, "Split from", href),
-        "vanished": _singles(request, "vanished", found.vanished, "Merged into", href),
-    }
-    return show(request, site, "runs/compare.html", context)
-
-
-def _side(request: HttpRequest, site: Site, name: str, usual: Run) -> Run:
-    return named_run(site, wanted) if (wanted := request.GET.get(name)) else usual
+    empty = "These runs have no profile in common."
+    return Table(request, "matched", rows, columns, sort="-new__share", empty=empty)
 
 
 def _singles(

@@ -1,6 +1,8 @@
 """UNC on generated or uploaded points. Nothing is stored."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from django.http import HttpRequest, HttpResponseBase
 
@@ -10,7 +12,12 @@ from profiling.core.hunc.points.settings import PointSettings
 from profiling.core.synthetic.points import NoisyClusters, noisy_clusters
 from profiling.exports.download import csv_response
 from profiling.forms.points import PointsForm
+from profiling.views.common.columns import Column
 from profiling.views.common.rendering import show
+from profiling.views.common.tables import Table
+
+if TYPE_CHECKING:
+    from profiling.core.hunc.points.clustering import Clusters
 
 
 def points(request: HttpRequest) -> HttpResponseBase:
@@ -23,10 +30,10 @@ def points(request: HttpRequest) -> HttpResponseBase:
             table, made = _points(form, settings.seed)
             if "download" in request.POST:
                 return _labelled(table, settings)
-            context |= _results(table, made, settings)
+            context |= _results(request, table, made, settings)
         except InputError as error:
             form.add_error(None, str(error))
-    return show(request, None, "runs/points.html", context)
+    return show(request, "runs/points.html", context)
 
 
 def _points(form: PointsForm, seed: int) -> tuple[PointTable, NoisyClusters | None]:
@@ -47,7 +54,7 @@ def _labelled(table: PointTable, settings: PointSettings) -> HttpResponseBase:
 
 
 def _results(
-    table: PointTable, made: NoisyClusters | None, settings: PointSettings
+    request: HttpRequest, table: PointTable, made: NoisyClusters | None, settings: PointSettings
 ) -> dict[str, Any]:
     from profiling.charts import points as charts  # scipy is slow to import
     from profiling.core.evaluation.points import run_contest
@@ -55,28 +62,44 @@ def _results(
     planted = len(made.centres) if made else 0
     contest = run_contest(table.points, settings, planted)
     found = contest.clusters
+    answers = [
+        {
+            "method": method,
+            "chart": charts.answer_chart(contest, method, table.names),
+            "found": made and made.found(answer.centres),
+        }
+        for method, answer in contest.answers.items()
+    ]
     return {
-        "table": table,
+        "points": table,
         "planted": planted,
         "is_scaled": bool((found.units != 1).any()),
         "outliers": float((found.labels < 0).mean()),
         "drawn": len(contest.sample),
         "population": charts.population(contest, table.names),
-        "answers": [
-            (
-                method,
-                charts.answer_chart(contest, method, table.names),
-                made and made.found(a.centres),
-            )
-            for method, a in contest.answers.items()
-        ],
-        "clusters": [
-            {
-                "members": int((found.labels == label).sum()),
-                "centre": [f"{value:.6g}" for value in centre],
-                "deviation": f"{found.scales[label] ** 0.5:.3g}",
-                "radius": f"{found.radii[label]:.3g}",
-            }
-            for label, centre in enumerate(found.centres)
-        ],
+        "answers": answers,
+        "clusters": _cluster_table(request, found, table.names),
     }
+
+
+def _cluster_table(request: HttpRequest, found: Clusters, names: list[str]) -> Table:
+    axes = [Column(f"axis{number}", name, "precise") for number, name in enumerate(names)]
+    rows = [
+        {
+            "number": label + 1,
+            "colour": label,
+            "members": int((found.labels == label).sum()),
+            "deviation": float(found.scales[label] ** 0.5),
+            "radius": float(found.radii[label]),
+        }
+        | {axis.key: value for axis, value in zip(axes, centre, strict=True)}
+        for label, centre in enumerate(found.centres.tolist())
+    ]
+    columns = [
+        Column("number", "Cluster", template="runs/cluster_cell.html"),
+        Column("members", "Inliers", "number"),
+        *axes,
+        Column("deviation", "Standard deviation", "precise"),
+        Column("radius", "Inlier radius", "precise"),
+    ]
+    return Table(request, "clusters", rows, columns, size=len(rows) or 1, is_posted=True)

@@ -1,7 +1,7 @@
 """The list of runs, asking for one, and naming its profiles."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
@@ -16,53 +16,62 @@ from profiling.queries.sessions import data_span
 from profiling.services.runs.annotating import annotate
 from profiling.services.runs.requesting import delete_run, request_run
 from profiling.views.common.access import owner_view, site_view
-from profiling.views.common.rendering import link, period_of, show
-from profiling.views.common.tables import Column, Table
+from profiling.views.common.addresses import (
+    as_mined,
+    asked_period,
+    link,
+    profile_link,
+)
+from profiling.views.common.columns import SESSIONS, Column, buttons
+from profiling.views.common.rendering import show
+from profiling.views.common.tables import Table
+from profiling.views.common.types import SiteRequest
+
+PAGES_SHOWN = 10
 
 
 @site_view
-def run_list(request: HttpRequest, site: Site) -> HttpResponseBase:
+def run_list(request: SiteRequest, site: Site) -> HttpResponseBase:
     def href(run: Run) -> str:
-        return link(request, "run", site.slug, run.pk, run=None)
+        return link(request, "run", run.pk, run=None)
 
     columns = [
         Column("pk", "Run", "number"),
         Column("period", "Period", href=href, order="last_day"),
-        Column("state", "State", template="runs/state_cell.html", sortable=False),
-        Column("unusual", "Settings", sortable=False),
-        Column("sessions", "Sessions", "number"),
+        Column("state", "State", template="runs/state_cell.html"),
+        Column("unusual", "Settings"),
+        SESSIONS,
         Column("leaves", "Profiles", "number", help="The most specific ones: the tree's leaves"),
-        Column("placed_share", "In a profile", "percent", sortable=False),
+        Column("placed_share", "In a profile", "percent"),
         Column("created", "Started", "time"),
-        Column("id", "Actions", template="runs/actions_cell.html", sortable=False, export=False),
+        buttons("runs/actions_cell.html"),
     ]
-    runs = site_runs(site)
+    runs = list(site_runs(site))  # some columns are worked out in Python
     context = {
         "table": Table(request, "runs", runs, columns, sort="-pk"),
         "current": current_run(site),
-        "can_compare": site.runs.finished().count() > 1,
+        "can_compare": sum(run.finished is not None for run in runs) > 1,
         "has_sessions": data_span(site) is not None,
     }
-    return show(request, site, "runs/list.html", context)
+    return show(request, "runs/list.html", context)
 
 
 @site_view
-def run_page(request: HttpRequest, site: Site, run_id: int) -> HttpResponseBase:
+def run_page(request: SiteRequest, site: Site, run_id: int) -> HttpResponseBase:
     """A run's progress and, once that page reloads at the end, its tree."""
     run = get_object_or_404(site.runs, pk=run_id)
     if run.finished:
-        days = {"from": run.first_day, "to": run.last_day}
-        return redirect(link(request, "tree", site.slug, run=run.pk, period=None, **days))
-    return show(request, site, "runs/pending.html", {"run": run})
+        return redirect(link(request, "tree", **as_mined(run)))
+    return show(request, "runs/pending.html", {"run": run})
 
 
 @owner_view
-def new_run(request: HttpRequest, site: Site) -> HttpResponseBase:
-    period = period_of(request, site)
+def new_run(request: SiteRequest, site: Site) -> HttpResponseBase:
+    period = asked_period(request)
     initial = {"first_day": period.first, "last_day": period.last}
     if request.GET.get("like") and (model := chosen_run(site, request.GET["like"])):
         initial = {"first_day": model.first_day, "last_day": model.last_day, **model.settings}
-    form = RunForm(request.POST if request.method == "POST" else None, initial=initial)
+    form = RunForm(request.POST or None, initial=initial)
     if form.is_valid():
         first, last = form.cleaned_data["first_day"], form.cleaned_data["last_day"]
         try:
@@ -71,28 +80,28 @@ def new_run(request: HttpRequest, site: Site) -> HttpResponseBase:
             form.add_error(None, str(error))
         else:
             return redirect("run", site.slug, run.pk)
-    return show(request, site, "runs/new.html", {"form": form, "span": period.span})
+    return show(request, "runs/new.html", {"form": form, "span": period.span})
 
 
 @owner_view
 @require_POST
-def delete(request: HttpRequest, site: Site, run_id: int) -> HttpResponseBase:
+def delete(request: SiteRequest, site: Site, run_id: int) -> HttpResponseBase:
     delete_run(get_object_or_404(site.runs, pk=run_id))
     messages.success(request, f"Run {run_id} is deleted.")
     return redirect("runs", site.slug)
 
 
 @owner_view
-def edit_profile(request: HttpRequest, site: Site, run_id: int, number: int) -> HttpResponseBase:
+def edit_profile(request: SiteRequest, site: Site, run_id: int, number: int) -> HttpResponseBase:
     profile = get_object_or_404(Profile, run__site=site, run=run_id, number=number)
-    back = link(request, "profile", site.slug, run_id, number)
+    back = profile_link(request, profile)
     initial = {"label": profile.label, "note": profile.note}
-    form = ProfileForm(request.POST if request.method == "POST" else None, initial=initial)
+    form = ProfileForm(request.POST or None, initial=initial)
     if form.is_valid():
         annotate(profile, **form.cleaned_data)
         messages.success(request, "Saved, also for this profile's matches in other runs.")
         return redirect(back)
     form.fields["label"].widget.attrs["placeholder"] = profile.name
-    pages = {url: profile.urls[url] for url in main_pages(profile.urls)[:10]}
+    pages = {url: profile.urls[url] for url in main_pages(profile.urls)[:PAGES_SHOWN]}
     context = {"form": form, "profile": profile, "pages": pages.items(), "back": back}
-    return show(request, site, "runs/edit_profile.html", context)
+    return show(request, "runs/edit_profile.html", context)

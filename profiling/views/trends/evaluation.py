@@ -19,8 +19,14 @@ from profiling.queries.runs import chosen_run
 from profiling.queries.tracking_evaluation import summary, tracking_evaluation, verdict
 from profiling.services.jobs import enqueue
 from profiling.views.common.access import owner_view, site_view
-from profiling.views.common.rendering import link, show
-from profiling.views.common.tables import Column, Table
+from profiling.views.common.addresses import (
+    asked_choice,
+    link,
+)
+from profiling.views.common.columns import Column
+from profiling.views.common.rendering import show
+from profiling.views.common.tables import Table
+from profiling.views.common.types import SiteRequest
 
 if TYPE_CHECKING:
     from profiling.core.evaluation.tracking import TrackingEvaluation
@@ -41,30 +47,30 @@ COLUMNS = [
 
 
 @site_view
-def evaluation(request: HttpRequest, site: Site) -> HttpResponseBase:
+def evaluation(request: SiteRequest, site: Site) -> HttpResponseBase:
     run = chosen_run(site, request.GET.get("run"))
     context: dict[str, Any] = {"run": run}
     if run:
         context["job"] = latest_job(site, Job.Kind.EVALUATE_TRACKING, run.pk)
         if result := tracking_evaluation(run):
             context |= _findings(request, run, result)
-    return show(request, site, "trends/evaluation.html", context)
+    return show(request, "trends/evaluation.html", context)
 
 
-@require_POST
 @owner_view
-def start(request: HttpRequest, site: Site) -> HttpResponseBase:
+@require_POST
+def start(request: SiteRequest, site: Site) -> HttpResponseBase:
     if (run := chosen_run(site, request.POST.get("run"))) is None:
         raise Http404("This site has no run to compare the tracker with.")
     enqueue(Job.Kind.EVALUATE_TRACKING, site, run.pk)
-    return redirect(link(request, "tracking-evaluation", site.slug, run=run.pk))
+    return redirect(link(request, "tracking-evaluation", run=run.pk))
 
 
 def _findings(request: HttpRequest, run: Run, result: TrackingEvaluation) -> dict[str, Any]:
     form = HitsForm(THRESHOLDS | request.GET.dict())
-    form.is_valid()  # a threshold that is not keeps its default, beside the form's message
+    form.is_valid()  # a wrong threshold keeps its default, and the page says so
     least = THRESHOLDS | form.cleaned_data
-    order = asked if (asked := request.GET.get("order", "")) in ORDERS else "forward"
+    order = asked_choice(request, "order", ORDERS, "forward")
     scenario = result["scenarios"][order]
     titles = {leaf.number: leaf.title for leaf in run.profiles.filter(is_leaf=True)}
     charts = TrendCharts([titles[number] for number in result["trends"]], result["positions"])

@@ -1,15 +1,10 @@
 """Who was set aside as a robot and why, and the owner's last word on it."""
 
-from collections.abc import Callable
-from typing import Any
-
-from django.contrib import messages
-from django.http import HttpRequest, HttpResponseBadRequest, HttpResponseBase
+from django.http import HttpResponseBadRequest, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from profiling.core.errors import InputError
 from profiling.core.sessions.outcomes import Reason
 from profiling.core.sessions.rules import NO_AGENT, Rules
 from profiling.forms.rules import OverruleForm, ReasonForm
@@ -19,56 +14,58 @@ from profiling.queries.robots import agent_rows, reason_totals
 from profiling.queries.uploads import site_rules
 from profiling.services.intake import rules as rule_changes
 from profiling.views.common.access import owner_view, site_view
-from profiling.views.common.rendering import period_of, show
-from profiling.views.common.tables import Column, Table
+from profiling.views.common.addresses import asked_period
+from profiling.views.common.columns import Column, buttons
+from profiling.views.common.rendering import announcing, show
+from profiling.views.common.tables import Table
+from profiling.views.common.types import SiteRequest
+
+SAVED = "Saved. The sessions are being rebuilt from the stored logs."
 
 
 @site_view
-def robots(request: Any, site: Site) -> HttpResponseBase:
-    period, rules = period_of(request, site), site_rules(site)
+def robots(request: SiteRequest, site: Site) -> HttpResponseBase:
+    period, rules = asked_period(request), site_rules(site)
     people = request.GET.get("agents") == "people"
     overruled = [(agent, "People") for agent in rules.people_agents]
     context = {
+        "period": period,
         "has_logs": site.days.exists(),
         "people": people,
         "reasons": _reasons(request, site, period, rules),
         "agents": _agents(request, site, period, people),
         "overruled": overruled + [(agent, "Robot") for agent in rules.robot_agents],
     }
-    return show(request, site, "uploads/robots.html", context)
+    return show(request, "uploads/robots.html", context)
 
 
 @owner_view
 @require_POST
-def overrule(request: HttpRequest, site: Site) -> HttpResponseBase:
+def overrule(request: SiteRequest, site: Site) -> HttpResponseBase:
     form = OverruleForm(request.POST)
     if not form.is_valid():
         return HttpResponseBadRequest("Say whether the user agent is a person's or a robot's.")
-    agent = form.cleaned_data["agent"]
-    return _change(request, site, lambda: rule_changes.overrule(site, agent, form.is_robot))
+    with announcing(request, SAVED):
+        rule_changes.overrule(site, form.cleaned_data["agent"], form.is_robot)
+    return _back(request, site)
 
 
 @owner_view
 @require_POST
-def use_reason(request: HttpRequest, site: Site) -> HttpResponseBase:
+def use_reason(request: SiteRequest, site: Site) -> HttpResponseBase:
     form = ReasonForm(request.POST)
     if not form.is_valid():
         return HttpResponseBadRequest("There is no such reason.")
-    reason, used = form.cleaned_data["reason"], form.cleaned_data["used"]
-    return _change(request, site, lambda: rule_changes.use_reason(site, reason, used))
+    with announcing(request, SAVED):
+        rule_changes.use_reason(site, form.cleaned_data["reason"], form.cleaned_data["used"])
+    return _back(request, site)
 
 
-def _change(request: HttpRequest, site: Site, change: Callable[[], None]) -> HttpResponseBase:
-    try:
-        change()
-    except InputError as error:
-        messages.error(request, str(error))
-    else:
-        messages.success(request, "Saved. The sessions are being rebuilt from the stored logs.")
-    return redirect(f"{reverse('robots', args=[site.slug])}?{request.GET.urlencode()}".rstrip("?"))
+def _back(request: SiteRequest, site: Site) -> HttpResponseBase:
+    return redirect(reverse("robots", args=[site.slug], query=request.GET))
 
 
-def _reasons(request: Any, site: Site, period: Period, rules: Rules) -> Table:
+def _reasons(request: SiteRequest, site: Site, period: Period, rules: Rules) -> Table:
     totals = dict(reason_totals(site, period.first, period.last))
     rows = [
         {
@@ -88,11 +85,13 @@ def _reasons(request: Any, site: Site, period: Period, rules: Rules) -> Table:
         Column("share", "Share", "bar", help="Of the requests of robots"),
     ]
     if request.is_owner:
-        columns.append(Column("key", "", template="uploads/reason_switch.html", export=False))
-    return Table(request, "reasons", rows, columns, "-requests", empty="No robots in this period.")
+        columns.append(buttons("uploads/reason_switch.html"))
+    return Table(
+        request, "reasons", rows, columns, sort="-requests", empty="No robots in this period."
+    )
 
 
-def _agents(request: Any, site: Site, period: Period, people: bool) -> Table:
+def _agents(request: SiteRequest, site: Site, period: Period, people: bool) -> Table:
     rows = [
         row._asdict() | {"agent": row.agent or NO_AGENT, "reason": row.reason and row.reason.label}
         for row in agent_rows(site, period.first, period.last, robots=not people)
@@ -104,7 +103,5 @@ def _agents(request: Any, site: Site, period: Period, people: bool) -> Table:
         Column("visitors", "Visitors", "number", help="Each counts once a day"),
     ]
     if request.is_owner:
-        columns.append(
-            Column("agent", "", template="uploads/overrule.html", sortable=False, export=False)
-        )
-    return Table(request, "agents", rows, columns, "-requests", search=["agent"])
+        columns.append(buttons("uploads/overrule.html"))
+    return Table(request, "agents", rows, columns, sort="-requests", search=["agent"])

@@ -1,7 +1,7 @@
 """How a site's logs are read, and the preview of a pasted format."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
@@ -12,14 +12,16 @@ from profiling.queries.uploads import site_hosts, site_rules, site_uploads, site
 from profiling.services.intake.rules import change_rules
 from profiling.views.common.access import owner_view
 from profiling.views.common.rendering import show
+from profiling.views.common.types import SiteRequest
 
 HOSTS_SHOWN = 12
+SAMPLE_LINES = 3
 
 
 @owner_view
-def rules(request: HttpRequest, site: Site) -> HttpResponseBase:
+def rules(request: SiteRequest, site: Site) -> HttpResponseBase:
     old = site_rules(site)
-    form = RulesForm(old, request.POST if request.method == "POST" else None, _unreadable(site))
+    form = RulesForm(old, request.POST or None, _unreadable(site))
     if form.is_valid():
         change_rules(site, form.rules)
         rebuilds = site.uploads.exists() and not form.rules.builds_like(old)
@@ -31,13 +33,13 @@ def rules(request: HttpRequest, site: Site) -> HttpResponseBase:
         "found": site_verdicts(site).describe(),
         "hosts": site_hosts(site)[:HOSTS_SHOWN],
     }
-    return show(request, site, "uploads/rules.html", context)
+    return show(request, "uploads/rules.html", context)
 
 
 @owner_view
 @require_POST
-def format_preview(request: HttpRequest, site: Site) -> HttpResponseBase:
-    from profiling.core.logs.preview import preview
+def format_preview(request: SiteRequest, site: Site) -> HttpResponseBase:
+    from profiling.core.logs.preview import preview  # slow to import
 
     form, shown = FormatForm(request.POST), None
     if form.is_valid() and (given := form.cleaned_data)["sample"]:
@@ -51,4 +53,8 @@ def format_preview(request: HttpRequest, site: Site) -> HttpResponseBase:
 def _unreadable(site: Site) -> str:
     """Lines of the newest upload that a pasted format might help with."""
     newest = site_uploads(site).first()
-    return "\n".join(example.text for example in newest.receipt.examples[:3]) if newest else ""
+    return (
+        "\n".join(example.text for example in newest.receipt.examples[:SAMPLE_LINES])
+        if newest
+        else ""
+    )

@@ -1,11 +1,11 @@
 """Uploading logs, and what became of their lines."""
 
 from datetime import date
-from typing import Any, BinaryIO, cast
+from typing import BinaryIO, cast
 
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
-from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.http import HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils import timezone
@@ -20,14 +20,19 @@ from profiling.queries.sessions import data_warnings
 from profiling.queries.uploads import site_uploads
 from profiling.services.intake.uploads import delete_upload, receive
 from profiling.views.common.access import owner_view, site_view
-from profiling.views.common.rendering import link, show
-from profiling.views.common.tables import Column, Table
+from profiling.views.common.addresses import (
+    link,
+)
+from profiling.views.common.columns import Column, buttons
+from profiling.views.common.rendering import announcing, show
+from profiling.views.common.tables import Table
+from profiling.views.common.types import SiteRequest
 
 NOTICES = 3
 
 
 @site_view
-def upload_list(request: Any, site: Site) -> HttpResponseBase:
+def upload_list(request: SiteRequest, site: Site) -> HttpResponseBase:
     uploads = site_uploads(site)
     columns = [
         Column("name", "File", href=lambda upload: _receipt_url(site, upload)),
@@ -39,38 +44,40 @@ def upload_list(request: Any, site: Site) -> HttpResponseBase:
         Column("created_at", "Uploaded", "time"),
     ]
     if request.is_owner:
-        columns.append(Column("pk", "", template="uploads/delete.html", export=False))
+        columns.append(buttons("uploads/delete.html"))
     empty = "No logs yet." if request.is_owner else "No logs yet. An owner can upload them."
     uncounted = uploads.exclude(state=Upload.State.COUNTED)
     context = {
-        "table": Table(request, "uploads", uploads, columns, "-created_at", 20, ["name"], empty),
+        "table": Table(
+            request, "uploads", uploads, columns, sort="-created_at", search=["name"], empty=empty
+        ),
         "is_first": not uploads.exists(),
         "is_busy": uncounted.filter(job__state__in=Job.UNFINISHED).exists(),
         "warnings": data_warnings(site),
         "notices": site.notices.all()[:NOTICES],
         "most_bytes": MAX_UPLOAD_BYTES,
     }
-    return show(request, site, "uploads/list.html", context)
+    return show(request, "uploads/list.html", context)
 
 
 @owner_view
 @require_POST
-def add(request: HttpRequest, site: Site) -> HttpResponseBase:
+def add(request: SiteRequest, site: Site) -> HttpResponseBase:
     """The page's script sends one file at a time and asks for JSON. A plain form sends all."""
     results = [_receive(site, file) for file in request.FILES.getlist("files")]
-    results = results or [{"error": "Choose at least one file."}]
+    results = results or [{"detail": "Choose at least one file."}]
     if not request.accepts("text/html"):
-        return JsonResponse(results[0], status=400 if "error" in results[0] else 201)
+        return JsonResponse(results[0], status=400 if "detail" in results[0] else 201)
     for result in results:
-        if "error" in result:
-            messages.error(request, result["error"])
+        if "detail" in result:
+            messages.error(request, result["detail"])
     if len(results) == 1 and "receipt" in results[0]:
         return redirect(results[0]["receipt"])
     return redirect("uploads", site.slug)
 
 
 @site_view
-def receipt(request: Any, site: Site, upload_id: int) -> HttpResponseBase:
+def receipt(request: SiteRequest, site: Site, upload_id: int) -> HttpResponseBase:
     upload = get_object_or_404(site_uploads(site), pk=upload_id)
     counted = upload.receipt
 
@@ -84,26 +91,22 @@ def receipt(request: Any, site: Site, upload_id: int) -> HttpResponseBase:
     context = {
         "upload": upload,
         "receipt": counted,
-        "robots_url": link(request, "robots", site.slug, **_days_of(upload)),
+        "robots_url": link(request, "robots", **_days_of(upload)),
         "examples": counted.examples if request.is_owner else (),
         "lines": Table(request, "lines", lines, [Column("label", "What it was"), *counts]),
         "robots": Table(
             request, "robots", robots, [reason, *counts], empty="No robots were found."
         ),
     }
-    return show(request, site, "uploads/receipt.html", context)
+    return show(request, "uploads/receipt.html", context)
 
 
 @owner_view
 @require_POST
-def delete(request: HttpRequest, site: Site, upload_id: int) -> HttpResponseBase:
+def delete(request: SiteRequest, site: Site, upload_id: int) -> HttpResponseBase:
     upload = get_object_or_404(site_uploads(site), pk=upload_id)
-    try:
+    with announcing(request, f"{upload.name} is being deleted."):
         delete_upload(upload)
-    except InputError as error:
-        messages.error(request, str(error))
-    else:
-        messages.success(request, f"{upload.name} is being deleted.")
     return redirect("uploads", site.slug)
 
 
@@ -111,7 +114,7 @@ def _receive(site: Site, file: UploadedFile) -> dict[str, str]:
     try:
         upload = receive(site, file.name or "log", cast(BinaryIO, file))
     except InputError as error:
-        return {"error": str(error)}
+        return {"detail": str(error)}
     return {"receipt": _receipt_url(site, upload)}
 
 

@@ -28,7 +28,7 @@ def test_an_upload_that_finds_the_disk_full_is_told_so(upload):
 
     answer = upload(without_room)
     assert answer.status_code == 507
-    assert "disk is full" in answer.json()["error"]
+    assert "disk is full" in answer.json()["detail"]
 
 
 def test_an_upload_whose_site_is_deleted_under_it_is_told_so(upload):
@@ -38,7 +38,7 @@ def test_an_upload_whose_site_is_deleted_under_it_is_told_so(upload):
 
     answer = upload(too_late)
     assert answer.status_code == 404
-    assert "deleted" in answer.json()["error"]
+    assert "deleted" in answer.json()["detail"]
 
 
 def test_a_fault_of_ours_is_still_an_error_and_is_logged(upload, caplog):

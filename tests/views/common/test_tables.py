@@ -2,7 +2,8 @@ import polars as pl
 import pytest
 from django.contrib.auth.models import User
 
-from profiling.views.common.tables import Column, Table
+from profiling.views.common.columns import Column
+from profiling.views.common.tables import Table
 
 ROWS = [("ann", 3), ("bob", 1), ("cy", 10), ("dan", 2), ("joanna", 7)]
 COLUMNS = [Column("username", "Name"), Column("id", "Number", "number")]
@@ -16,7 +17,8 @@ def table_for(request, rf, db):
     if request.param == "query set":
         User.objects.bulk_create(User(**row) for row in rows)
         rows = User.objects.all()
-    return lambda query: Table(rf.get(f"/?{query}"), "t", rows, COLUMNS, "-id", 2, ["username"])
+    options = {"sort": "-id", "size": 2, "search": ["username"]}
+    return lambda query: Table(rf.get(f"/?{query}"), "t", rows, COLUMNS, **options)
 
 
 @pytest.mark.parametrize(
@@ -33,7 +35,7 @@ def table_for(request, rf, db):
     ],
 )
 def test_every_kind_of_rows_is_searched_sorted_and_paged_alike(table_for, query, names):
-    assert [cells[0][1] for _, cells in table_for(query).body()] == names
+    assert [cells[0].value for _, cells in table_for(query).body()] == names
 
 
 def test_the_export_has_all_pages_in_the_order_shown(table_for):
@@ -42,11 +44,13 @@ def test_the_export_has_all_pages_in_the_order_shown(table_for):
 
 
 def test_sorting_keeps_the_rest_of_the_address_and_starts_at_the_first_page(table_for):
-    links = [heading["href"] for heading in table_for("period=7d&t-page=2").headings()]
+    links = [heading.href for heading in table_for("period=7d&t-page=2").headings()]
     assert links == ["?period=7d&t-sort=username", "?period=7d&t-sort=id"]
 
 
 @pytest.mark.parametrize("sort", ["n", "-n"])
 def test_missing_values_come_last_either_way(rf, sort):
-    table = Table(rf.get("/"), "t", [{"n": None}, {"n": 1}], [Column("n", "N", "number")], sort)
-    assert [cells[0][1] for _, cells in table.body()] == ["1", "–"]
+    table = Table(
+        rf.get("/"), "t", [{"n": None}, {"n": 1}], [Column("n", "N", "number")], sort=sort
+    )
+    assert [cells[0].value for _, cells in table.body()] == ["1", "–"]

@@ -85,7 +85,8 @@ def test_the_downloads_are_right_in_a_spreadsheet(ask, site, college):
     assert {row["name"] for row in by_profile} == {"'=1+1"}
 
 
-def test_other_days_are_worked_out_when_an_owner_chooses_them(ask, client, site, college, run_jobs):
+def test_other_days_are_worked_out_for_any_member(ask, client, site, viewer, college, run_jobs):
+    client.force_login(viewer)
     days = {"from": "2026-03-02", "to": "2026-03-03"}
     start = reverse("study-new", args=[site.slug], query=days)
     waiting = ask("links", **days).text
@@ -102,13 +103,6 @@ def test_other_days_are_worked_out_when_an_owner_chooses_them(ask, client, site,
     assert (
         "No sessions in this period" in ask("links", to="2020-01-02", **{"from": "2020-01-01"}).text
     )
-
-
-def test_a_viewer_is_told_which_days_are_shown_instead(client, site, viewer, college):
-    client.force_login(viewer)
-    text = client.get(reverse("links", args=[site.slug]), {"period": "1d"}).text
-    assert "not your choice" in text
-    assert "hx-post" not in text
 
 
 def test_the_overview_quotes_the_links_of_its_period_or_names_other_days(
@@ -135,9 +129,3 @@ def test_an_evaluation_is_run_on_request(ask, client, site, college, run_jobs):
     response = ask("recommendation-evaluation", length="3", measure="f1")
     assert "Sequential rules" in response.text
     assert len(rows_of(ask("recommendation-evaluation", export="scores"))) == 6
-
-
-@pytest.mark.parametrize("name", ["study-new", "recommendation-evaluation-new"])
-def test_a_viewer_cannot_start_work(client, site, viewer, name):
-    client.force_login(viewer)
-    assert client.post(reverse(name, args=[site.slug])).status_code == 403

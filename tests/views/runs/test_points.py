@@ -21,7 +21,7 @@ def a_file(header="width;<i>height</i>"):
 def test_generated_clusters_are_shown_beside_both_peers(send):
     page = send(clusters=3, count=500, generations=4)
     assert "UNC found 3 clusters in 500 points" in page.text
-    methods = [method for method, *_ in page.context["answers"]]
+    methods = [answer["method"] for answer in page.context["answers"]]
     assert methods == ["UNC", "k-means", "Possibilistic c-means"]
     assert len(page.context["population"].layout["sliders"][0]["steps"]) == 5
 

@@ -37,7 +37,7 @@ def test_the_form_explains_every_setting(client, at, sessions):
     for name in HuncSettings.options():
         assert f'name="{name}"' in page
         assert f'id="id_{name}_helptext"' in page
-    assert "<details>" in page
+    assert '<details class="advanced">' in page
 
 
 def test_a_run_shows_its_progress_and_then_its_tree(client, at, site, sessions, run_jobs):
@@ -50,7 +50,7 @@ def test_a_run_shows_its_progress_and_then_its_tree(client, at, site, sessions, 
     assert "Depth 1, Generations 3" in client.get(at("runs")).text
     varied = client.get(at("run-new"), {"like": run.pk})
     assert varied.context["form"]["generations"].value() == 3
-    assert "<details open>" in varied.text
+    assert '<details class="advanced" open>' in varied.text
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_a_name_is_saved_and_stays_text(client, at, site):
 def test_a_viewer_looks_but_changes_nothing(client, at, site, viewer):
     run = flat_run(site, "/a /b")
     client.force_login(viewer)
-    assert "Delete" not in client.get(at("runs")).text
+    assert at("run-delete", run.pk) not in client.get(at("runs")).text
     changes = [at("run-new"), at("run-delete", run.pk), at("run-evaluate", run.pk)]
     for address in (*changes, at("profile-edit", run.pk, 1)):
         assert client.post(address).status_code == 403

@@ -54,7 +54,7 @@ def test_a_bad_file_among_many_is_named_and_the_rest_are_stored(site, visit):
 def test_the_pages_script_gets_its_answer_as_json(visit):
     file = SimpleUploadedFile("a.log", b"")
     answer = visit("upload-add", files=file, headers={"Accept": "application/json"})
-    assert (answer.status_code, answer.json()) == (400, {"error": "a.log: It is empty."})
+    assert (answer.status_code, answer.json()) == (400, {"detail": "a.log: It is empty."})
 
 
 def test_a_receipt_adds_up_to_its_lines(visit, upload):

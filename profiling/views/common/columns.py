@@ -12,10 +12,14 @@ from django.utils.html import format_html
 
 from profiling import wording
 from profiling.charts import marks
+from profiling.views.common.addresses import link
+from profiling.views.common.types import SiteRequest
 
 NUMERIC: dict[str, Callable[[Any], str]] = {
     "number": wording.number,
     "decimal": wording.decimal,
+    "precise": lambda value: f"{value:.6g}",
+    "interval": lambda value: f"{wording.decimal(value.low)} to {wording.decimal(value.high)}",
     "times": lambda value: f"{wording.decimal(value, 1)}×",
     "percent": wording.percent,
     "duration": wording.duration,
@@ -37,7 +41,7 @@ FORMATS: dict[str, Callable[[Any], str]] = NUMERIC | {
 class Column:
     key: str  # of a dict, or an attribute; `a__b` follows a relation
     title: str
-    kind: str = "text"
+    kind: str = "text"  # a key of FORMATS or, with a template, any name for the style sheet
     href: Callable[[Any], str | None] | None = None
     template: str = ""  # draws the cell instead, from `row` and `value`
     help: str = ""
@@ -51,6 +55,10 @@ class Column:
     @property
     def numeric(self) -> bool:
         return self.kind in NUMERIC
+
+    @property
+    def css_class(self) -> str:
+        return "numeric" if self.numeric else f"is-{self.kind}"
 
     @property
     def sort_key(self) -> str:
@@ -85,9 +93,21 @@ class Column:
         return value.casefold() if isinstance(value, str) else value
 
 
+SESSIONS = Column("sessions", "Sessions", "number")
+SHARE = Column("share", "Share", "bar")
+
+
+def page_column(request: SiteRequest, key: str, title: str) -> Column:
+    """URLs, each leading to what is known of its page."""
+    return Column(key, title, "url", href=lambda row: link(request, "page", url=value_at(row, key)))
+
+
+def buttons(template: str) -> Column:
+    """What can be done with each row."""
+    return Column("", "", template=template, sortable=False, export=False)
+
+
 def value_at(row: Any, key: str) -> Any:
-    if isinstance(row, Mapping) and key in row:
-        return row[key]
     for part in key.split("__"):
         row = row.get(part) if isinstance(row, Mapping) else getattr(row, part, None)
-    return row() if callable(row) else row
+    return row

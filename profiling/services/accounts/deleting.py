@@ -1,0 +1,21 @@
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from profiling.core.errors import InputError
+from profiling.models.sites import Site
+from profiling.queries.accounts import administrators, is_last_owner
+from profiling.services.accounts.members import make_owner
+
+
+@transaction.atomic
+def delete_account(user: User, heir: User | None = None) -> None:
+    """With its invitations and tokens. `heir` gets the sites that would have no owner left."""
+    # The locks keep two people from each leaving the other as the last one.
+    if list(administrators().select_for_update()) == [user]:
+        raise InputError("This is the only administrator. `webmine createsuperuser` makes another.")
+    for site in Site.objects.filter(memberships__user=user).select_for_update(no_key=True):
+        if is_last_owner(user, site):
+            if heir is None:
+                raise InputError(f"{site.name} needs an owner. Make somebody else one first.")
+            make_owner(site, heir)
+    user.delete()
