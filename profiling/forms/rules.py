@@ -33,7 +33,7 @@ class FormatForm(forms.Form):
     )
 
     def clean_log_format(self) -> str:
-        from profiling.core.logs.pasted import compile_format  # slow to import
+        from profiling.core.logs.formats.pasted import compile_format  # slow to import
 
         pasted = self.cleaned_data["log_format"].replace("\r\n", "\n")
         try:

@@ -19,17 +19,40 @@ class Coded:
         return cls(np.zeros(rows, np.int32), pl.Series([value], dtype=pl.String))
 
     @classmethod
+    def merged(cls, codes: np.ndarray, values: pl.Series) -> "Coded":
+        """From values that may repeat."""
+        if values.n_unique() == len(values):
+            return cls(codes, values)
+        from profiling.core.groups import group_by  # pages load this module without numba
+
+        # In order of first appearance, which unlike the hashes is the same in every polars version.
+        merged, kept = group_by(values.hash().to_numpy())
+        return cls(merged.take(codes), values.gather(kept))
+
+    @classmethod
     def concat(cls, parts: Sequence["Coded"]) -> "Coded":
         firsts = np.cumsum([0, *(len(part.values) for part in parts)]).tolist()
         codes = [part.codes + first for part, first in zip(parts, firsts, strict=False)]
         values = pl.concat([part.values.alias("") for part in parts])
-        return cls(np.concatenate(codes), values).renamed(values)
+        return cls.merged(np.concatenate(codes), values)
 
     def decoded(self) -> pl.Series:
         return self.values.gather(self.codes)
 
     def take(self, rows: np.ndarray) -> "Coded":
         return Coded(self.codes[rows], self.values)
+
+    def fits(self, test: pl.Series) -> np.ndarray:
+        """For each row, the outcome of a test of the values."""
+        return test.to_numpy().take(self.codes)
+
+    def patched(self, rows: np.ndarray, other: "Coded") -> "Coded":
+        """The column with another's values in the rows that a mask picks."""
+        if not rows.any():
+            return self
+        values = pl.concat([self.values.alias(""), other.values.alias("")])
+        codes = np.where(rows, other.codes + len(self.values), self.codes)
+        return Coded.merged(codes, values)
 
     def renamed(self, values: pl.Series) -> "Coded":
         """The column with `values` in place of its own. Those that are now equal become one.
@@ -38,10 +61,4 @@ class Coded:
         >>> letters.renamed(letters.values.str.to_lowercase()).codes.tolist()
         [0, 0, 1]
         """
-        if values.n_unique() == len(values):
-            return Coded(self.codes, values)
-        from profiling.core.groups import group_by  # pages load this module without numba
-
-        # In order of first appearance, which unlike the hashes is the same in every polars version.
-        merged, kept = group_by(values.hash().to_numpy())
-        return Coded(merged[self.codes], values.gather(kept))
+        return Coded.merged(self.codes, values)

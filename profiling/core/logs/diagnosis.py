@@ -2,8 +2,8 @@
 
 import re
 
-from profiling.core.logs.fields import Field, fields_named, lacking
-from profiling.core.logs.tables import DELIMITERS, Table, cells
+from profiling.core.logs.formats.fields import Field, fields_named, lacking
+from profiling.core.logs.formats.tables import DELIMITERS, Table, cells
 
 SIGNATURES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|....ftyp(heic|avif)": (

@@ -11,11 +11,11 @@ from profiling.core.errors import InputError
 from profiling.core.logs import diagnosis
 from profiling.core.logs.archives import Unpacker
 from profiling.core.logs.chunks import Chunk, cut_chunks
-from profiling.core.logs.dating import UNDATED, with_dates
+from profiling.core.logs.formats.dating import UNDATED, with_dates
+from profiling.core.logs.formats.format import DateOrder
+from profiling.core.logs.formats.tables import Table, find_table
 from profiling.core.logs.parse import count_requests
-from profiling.core.logs.scan.times import DAY_FIRST, MONTH_FIRST
 from profiling.core.logs.source import Source
-from profiling.core.logs.tables import Table, find_table
 
 HEAD_BYTES = 16_384
 CUT_OFF = "It is cut off. The whole lines before the cut were kept."
@@ -114,7 +114,8 @@ def _with_date_order(table: Table, chunk: Chunk, lines: list[str]) -> Table:
     plain = requests(table)
     if plain >= 0.99 * chunk.lines:
         return table
-    day_first, month_first = (replace(table, date_order=o) for o in (DAY_FIRST, MONTH_FIRST))
+    day_first = replace(table, date_order=DateOrder.DAY_FIRST)
+    month_first = replace(table, date_order=DateOrder.MONTH_FIRST)
     by_day, by_month = requests(day_first), requests(month_first)
     if max(by_day, by_month) <= plain:
         return table

@@ -16,8 +16,8 @@ from typing import IO, Any
 
 from profiling.core.errors import InputError
 from profiling.core.logs.chunks import Chunk
+from profiling.core.logs.formats.tables import find_table
 from profiling.core.logs.limits import MAX_UNBROKEN_BYTES, MB
-from profiling.core.logs.tables import find_table
 from profiling.core.zstd import zstd
 
 HEAD_BYTES = 4096

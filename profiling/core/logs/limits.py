@@ -18,3 +18,5 @@ MAX_UNBROKEN_BYTES = 8 * MB
 MAX_FORMAT_LENGTH = 4000
 MAX_HEADERS = 100
 """Different `#Fields` lines in one chunk."""
+MAX_TIME_SPELLINGS = 2000
+"""In one chunk. Each name of a month or a day, and each width of a number, makes another."""

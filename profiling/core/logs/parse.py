@@ -1,20 +1,21 @@
 """Reading a chunk. Each line is recognised by itself, so a file may mix formats."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from profiling.core.logs import tables
 from profiling.core.logs.chunks import FIELDS, Chunk
-from profiling.core.logs.columns import build_requests
+from profiling.core.logs.formats import tables
+from profiling.core.logs.formats.pasted import compile_format
+from profiling.core.logs.formats.w3c import w3c
 from profiling.core.logs.limits import MAX_HEADERS, MAX_LINE_BYTES
-from profiling.core.logs.pasted import compile_format
-from profiling.core.logs.reader import Matches, Reader, without
+from profiling.core.logs.reader import Reader
 from profiling.core.logs.requests import Parsed, Requests
-from profiling.core.logs.scan.lines import split_lines
-from profiling.core.logs.w3c import w3c
+from profiling.core.logs.scan.lines import Lines, lengths
+from profiling.core.logs.values.columns import build_requests
+from profiling.core.logs.values.cut_lines import without_cut_lines
+from profiling.core.logs.values.matches import Matches
 
 EXAMPLES = 10
 EXAMPLE_BYTES = 500
@@ -30,81 +31,77 @@ def parse(chunk: Chunk, zone: str = "UTC", log_format: str = "") -> Parsed:
     (['/pots'], [(2, 'not a request')])
     """
     lines, matches = _match(chunk, log_format)
-    requests = Requests.concat([build_requests(found, zone) for found in matches])
+    requests = Requests.concat([build_requests(each, zone) for each in matches])
     if len(matches) > 1:
         requests = requests.take(np.argsort(requests.line, kind="stable"))
     formats: Counter[str] = Counter()
-    for found in matches:
-        formats[found.form.name] += len(found.indexes)
-    read = np.zeros(chunk.lines, bool)
-    read[requests.line] = True
-    unreadable = without(lines, read[lines[:, 0]])
+    for each in matches:
+        formats[each.form.name] += len(each.lines)
+    is_read = np.zeros(chunk.lines, bool)
+    is_read[requests.line] = True
+    unreadable = lines.where(~is_read.take(lines.indexes))
+    numbers = unreadable.indexes.astype(np.int64) + chunk.first_line
+    texts = unreadable.take(slice(EXAMPLES)).texts()
+    examples = [text[:EXAMPLE_BYTES].decode(errors="replace") for text in texts]
     return Parsed(
         requests=replace(requests, line=requests.line + chunk.first_line),
-        unreadable=unreadable[:, 0].astype(np.int64) + chunk.first_line,
-        examples=[_example(chunk, *line) for line in unreadable[:EXAMPLES].tolist()],
-        ignored=chunk.lines - int(read.sum()) - len(unreadable),
+        unreadable=numbers,
+        examples=list(zip(numbers[:EXAMPLES].tolist(), examples, strict=True)),
+        ignored=chunk.lines - int(np.count_nonzero(is_read)) - len(unreadable),
         formats=dict(formats),
     )
 
 
 def count_requests(chunk: Chunk, log_format: str = "") -> int:
-    return sum(len(found.indexes) for found in _match(chunk, log_format)[1])
+    return sum(len(each.lines) for each in _match(chunk, log_format)[1])
 
 
-def _example(chunk: Chunk, index: int, start: int, end: int) -> tuple[int, str]:
-    text = chunk.data[start : min(end, start + EXAMPLE_BYTES)]
-    return chunk.first_line + index, text.decode(errors="replace")
-
-
-def _match(chunk: Chunk, log_format: str) -> tuple[np.ndarray, list[Matches]]:
+def _match(chunk: Chunk, log_format: str) -> tuple[Lines, list[Matches]]:
     """The lines that are no headers, comments or blanks, and the lines that are requests."""
-    data = np.frombuffer(chunk.data, np.uint8)
-    lines = np.empty((chunk.lines, 3), np.int32)
-    lines = lines[: split_lines(data, lines)]
+    lines = Lines.split(chunk.data, chunk.lines)
     reader = Reader(compile_format(log_format) if log_format else None)
-    lengths = lines[:, 2] - lines[:, 1]
-    left = without(lines, (lengths < SHORTEST_REQUEST) | (lengths > MAX_LINE_BYTES))
-    ignored = data[lines[:, 1]] == ord("#")
-    if chunk.header.startswith(tables.MARK):  # where a visitor's name may begin like a comment
+    is_comment = lines.begin_with("#")
+    entries = lines.where(~is_comment)
+    if chunk.header.startswith(tables.MARK):
         table = tables.Table.from_header(chunk.header)
-        left = reader.read_as(table.format(), data, left)[0]
-        ignored |= np.isin(lines[:, 0], _headings(table, chunk, left))
+        left = reader.read_as(table.format(), _of_likely_length(lines))  # a visitor may be #17
+        entries = entries.without(_headings(table, left))
     else:
-        left = without(left, data[left[:, 1]] == ord("#")) if ignored.any() else left
-        left = _read_under_headers(reader, chunk, data, left, without(lines, ~ignored))
-    reader.read(data, left)
-    if not chunk.data.endswith(b"\n"):
-        reader.doubt_line(chunk.lines - 1)
-    return without(lines, ignored), reader.matches
+        headers = _headers(chunk, lines.where(is_comment))
+        left = _read_under_headers(reader, headers, _of_likely_length(entries))
+    reader.read(left)
+    unended = None if chunk.data.endswith(b"\n") else chunk.lines - 1
+    return entries, without_cut_lines(reader.matches, unended)
 
 
-def _headings(table: tables.Table, chunk: Chunk, lines: np.ndarray) -> list[int]:
+def _of_likely_length(lines: Lines) -> Lines:
+    sizes = lengths(lines.spans)
+    return lines.where((sizes >= SHORTEST_REQUEST) & (sizes <= MAX_LINE_BYTES))
+
+
+def _headings(table: tables.Table, lines: Lines) -> np.ndarray:
     """The indexes of the table's heading, which joined files repeat."""
     heading = table.heading.encode()
-    alike = lines[lines[:, 2] - lines[:, 1] == len(heading)]
-    return [index for index, start, end in alike.tolist() if chunk.data[start:end] == heading]
+    alike = lines.where(lengths(lines.spans) == len(heading))
+    return alike.indexes[np.array([text == heading for text in alike.texts()], bool)]
 
 
-def _headers(chunk: Chunk, comments: np.ndarray) -> Iterator[tuple[int, str]]:
-    yield -1, chunk.header
-    for index, start, _ in comments[comments[:, 2] - comments[:, 1] > SHORTEST_REQUEST].tolist():
-        if header := FIELDS.match(chunk.data, start):
-            yield index, header[0].decode(errors="replace")
+def _headers(chunk: Chunk, comments: Lines) -> dict[int, str]:
+    """The `#Fields` lines by their indexes, beginning with the one in force before the chunk."""
+    comments, headers = _of_likely_length(comments), {-1: chunk.header}
+    for index, text in zip(comments.indexes.tolist(), comments.texts(), strict=True):
+        if header := FIELDS.match(text):
+            headers[index] = header[0].decode(errors="replace")
+    return headers
 
 
-def _read_under_headers(
-    reader: Reader, chunk: Chunk, data: np.ndarray, lines: np.ndarray, comments: np.ndarray
-) -> np.ndarray:
+def _read_under_headers(reader: Reader, headers: dict[int, str], lines: Lines) -> Lines:
     """Read each line by the `#Fields` line above it, and return those that are left."""
-    starts, headers = zip(*_headers(chunk, comments), strict=True)
-    if not any(headers):
+    if not any(headers.values()):
         return lines
-    numbered = {header: number for number, header in enumerate(dict.fromkeys(headers))}
-    in_force = np.array([numbered[h] for h in headers])[np.searchsorted(starts, lines[:, 0]) - 1]
-    left = [lines[in_force >= MAX_HEADERS]]
-    for header, number in list(numbered.items())[:MAX_HEADERS]:
-        form = w3c(header.partition(":")[2])
-        left.append(reader.read_as(form, data, without(lines, in_force != number))[0])
-    rest = np.concatenate(left)
-    return rest[np.argsort(rest[:, 0], kind="stable")]
+    numbers = {header: number for number, header in enumerate(dict.fromkeys(headers.values()))}
+    above = np.searchsorted(list(headers), lines.indexes) - 1
+    in_force = np.array([numbers[header] for header in headers.values()])[above]
+    for header, number in list(numbers.items())[:MAX_HEADERS]:
+        reader.read_as(w3c(header.partition(":")[2]), lines.where(in_force == number))
+    return reader.unread(lines)

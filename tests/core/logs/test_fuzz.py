@@ -10,10 +10,10 @@ import pytest
 
 from profiling.core.errors import InputError
 from profiling.core.logs.chunks import Chunk, tidy
+from profiling.core.logs.formats.pasted import compile_format
+from profiling.core.logs.formats.tables import Table
 from profiling.core.logs.parse import parse
-from profiling.core.logs.pasted import compile_format
 from profiling.core.logs.requests import TEXTS
-from profiling.core.logs.tables import Table
 from tests.support.logs import FORMATS, Log, line, lines, written
 from tests.support.packing import COMPRESSORS, tarred, zipped
 

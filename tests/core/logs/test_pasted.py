@@ -1,7 +1,7 @@
 import pytest
 
 from profiling.core.errors import InputError
-from profiling.core.logs.pasted import compile_format
+from profiling.core.logs.formats.pasted import compile_format
 from tests.support.logs import Log, line
 
 CASES = [

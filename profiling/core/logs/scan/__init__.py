@@ -1,5 +1,6 @@
-"""Compiled loops over a chunk's bytes. They find where values are, and copy none.
+"""Compiled loops over a chunk's bytes. They find where values are, as spans, and copy none.
 
-Each takes `data` with the `start` and `end` of a span in it, and stays within the array whatever
-the bytes are.
+Each kernel does one small job on a whole column of spans, and is called from Python. So a fresh
+install compiles only what its logs need, and no kernel is compiled again inside a larger one.
+A kernel stays within its arrays whatever the bytes are.
 """

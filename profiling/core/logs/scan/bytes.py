@@ -10,60 +10,78 @@ from numba.extending import intrinsic
 
 from profiling.core import compiled
 
-# Without the runtime, passing an array costs no reference counting. Callers allocate.
+# Without numba's runtime, passing an array costs no reference counting. Callers allocate.
 kernel = partial(compiled.kernel, _nrt=False)
-INLINED: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-step = njit(forceinline=True, **INLINED)
-"""For a function that only kernels call."""
+INSIDE: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+shared = njit(forceinline=True, **INSIDE)
+"""For a function that kernels call in several places. It is compiled once."""
+part = njit(inline="always", **INSIDE)
+"""For a function that is called in one place. It is compiled only there."""
 instruction: Any = intrinsic
 """For what the processor does at one go and numba has no name for."""
 
+SPAN = np.dtype([("start", np.int32), ("end", np.int32)], align=True)
+"""Where a value is in the data. One that a line has no place for ends at 0."""
+LANES = 32
+"""The bytes that one step compares. No data may be shorter."""
+ROWS_AHEAD = 12
+MIXER = np.uint64(0x9E3779B97F4A7C15)
+EXACT, ANY_CASE = np.uint64(0), np.uint64(0x2020202020202020)
+
 # As numpy scalars: numba would compile a function again for each Python constant passed to it.
-TAB, NEWLINE, SPACE, QUOTE, PERCENT, PLUS, COMMA, DASH, DOT, SLASH, COLON = np.frombuffer(
-    b'\t\n "%+,-./:', np.uint8
+TAB, NEWLINE, SPACE, QUOTE, PERCENT, COMMA, DASH, DOT, SLASH, COLON, EQUALS = np.frombuffer(
+    b'\t\n "%,-./:=', np.uint8
 )
 BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE = np.frombuffer(b"\\[]{}", np.uint8)
-EQUALS = np.uint8(ord("="))
-EXACT = np.uint64(0)
-ANY_CASE = np.uint64(0x2020202020202020)
-
-LANES = 32
-MIXER = np.uint64(0x9E3779B97F4A7C15)
+ZERO, NINE = b"09"
 
 
-def _load(context: Any, builder: Any, signature: Any, arguments: Any, kind: ir.Type) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    address = builder.gep(array.data, [arguments[1]])
-    return builder.load(builder.bitcast(address, kind.as_pointer()), align=1)
+def one_of(characters: str) -> np.ndarray:
+    """A table that says of each byte whether it is among these."""
+    return np.isin(np.arange(256), list(characters.encode()))
+
+
+def spelled(word: str) -> int:
+    """A word of under eight bytes, as `lower_word` reads it."""
+    return int.from_bytes(bytes(byte | 0x20 for byte in word.encode()), "little")
+
+
+def _load(builder: Any, array: Any, at: Any, kind: ir.Type) -> Any:
+    return builder.load(builder.bitcast(builder.gep(array.data, [at]), kind.as_pointer()), align=1)
 
 
 @instruction
-def _word(typing: Any, data: Any, at: Any) -> Any:
-    """The eight bytes from `at`, as one number."""
+def word_at(typing: Any, data: Any, at: Any) -> Any:
+    """The eight bytes from `at`, as one number. They must all be in the data."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _load(context, builder, signature, arguments, ir.IntType(64))
+        array = context.make_array(data)(context, builder, arguments[0])
+        return _load(builder, array, arguments[1], ir.IntType(64))
 
     return types.uint64(data, types.int64), build
 
 
 @instruction
-def _distance(typing: Any, data: Any, at: Any, byte: Any) -> Any:
-    """How far `byte` is from `at`, or LANES if it is further. One vector comparison."""
+def _distance(typing: Any, data: Any, at: Any, skipped: Any, byte: Any) -> Any:
+    """Compare LANES bytes from `at` at once, and say how far past the `skipped` ones `byte` is.
+
+    LANES if it is not among them.
+    """
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        lanes = ir.VectorType(ir.IntType(8), LANES)
-        first = builder.insert_element(lanes(ir.Undefined), arguments[2], ir.IntType(32)(0))
+        array = context.make_array(data)(context, builder, arguments[0])
+        lanes, bits = ir.VectorType(ir.IntType(8), LANES), ir.IntType(LANES)
+        first = builder.insert_element(lanes(ir.Undefined), arguments[3], ir.IntType(32)(0))
         wanted = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
-        loaded = _load(context, builder, signature, arguments, lanes)
-        hits = builder.bitcast(builder.icmp_unsigned("==", loaded, wanted), ir.IntType(LANES))
+        hits = builder.icmp_unsigned("==", _load(builder, array, arguments[1], lanes), wanted)
+        hits = builder.lshr(builder.bitcast(hits, bits), builder.trunc(arguments[2], bits))
         return builder.zext(builder.cttz(hits, ir.IntType(1)(0)), ir.IntType(64))
 
-    return types.int64(data, types.int64, types.uint8), build
+    return types.int64(data, types.int64, types.int64, types.uint8), build
 
 
 @instruction
-def _folded_product(typing: Any, left: Any, right: Any) -> Any:
+def folded_product(typing: Any, left: Any, right: Any) -> Any:
     """The halves of a 128-bit product, combined. Every bit of it depends on every input bit."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -75,34 +93,68 @@ def _folded_product(typing: Any, left: Any, right: Any) -> Any:
     return types.uint64(types.uint64, types.uint64), build
 
 
-@step
+@instruction
+def _prefetch(typing: Any, data: Any, at: Any) -> Any:
+    """Begin to bring the byte at `at` into the processor's cache. Any position is safe."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = builder.gep(
+            context.make_array(data)(context, builder, arguments[0]).data, [arguments[1]]
+        )
+        word = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        for_reading, to_be_kept, as_data = word(0), word(3), word(1)
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(prefetch, [address, for_reading, to_be_kept, as_data])
+        return context.get_dummy_value()
+
+    return types.none(data, types.int64), build
+
+
+@shared
+def bounds(span: Any) -> tuple[Any, Any]:
+    return np.int64(span.start), np.int64(span.end)
+
+
+@shared
+def next_span(data: np.ndarray, spans: np.ndarray, row: int) -> tuple[int, int]:
+    """For a loop over the rows, which would otherwise wait on memory at each."""
+    if row + ROWS_AHEAD < spans.size:
+        start, end = bounds(spans[row + ROWS_AHEAD])
+        _prefetch(data, start)
+        _prefetch(data, start + end >> 1)
+        _prefetch(data, end)
+    return bounds(spans[row])
+
+
+@shared
 def find(data: np.ndarray, start: int, end: int, byte: np.uint8) -> int:
     """The position of the first `byte`, or `end`."""
-    while start < end and start + LANES <= len(data):
-        distance = _distance(data, start, byte)
+    distance = LANES
+    while distance == LANES and start < end:
+        within = data.size - LANES
+        if start <= within:
+            distance = _distance(data, start, 0, byte)
+        else:
+            distance = _distance(data, within, start - within, byte)
         start += distance
-        if distance < LANES:
-            return min(start, end)
-    while start < end and data[start] != byte:
-        start += 1
     return min(start, end)
 
 
-@step
+@shared
 def closing_quote(data: np.ndarray, start: int, end: int) -> int:
     """The position of the first quote that no backslash escapes, or `end`."""
-    at = find(data, start, end, QUOTE)
-    while at < end:
-        before = at
+    at = start
+    while True:
+        before = at = find(data, at, end, QUOTE)
         while before > start and data[before - 1] == BACKSLASH:
             before -= 1
-        if (at - before) & 1 == 0:
-            break
-        at = find(data, at + 1, end, QUOTE)
-    return at
+        if at == end or (at - before) & 1 == 0:
+            return at
+        at += 1
 
 
-@step
+@shared
 def trimmed(data: np.ndarray, start: int, end: int) -> tuple[int, int]:
     """The span without spaces and control bytes at its ends. Tabs stay: they may mark cells."""
     while start < end and data[start] <= SPACE and data[start] != TAB:
@@ -112,55 +164,27 @@ def trimmed(data: np.ndarray, start: int, end: int) -> tuple[int, int]:
     return start, end
 
 
-@step
-def is_digit(byte: np.uint8) -> bool:
-    return bool(48 <= byte <= 57)
-
-
-@step
-def is_letter(byte: np.uint8) -> bool:
-    return bool(97 <= byte | 32 <= 122)
-
-
-@step
+@shared
 def short_word(data: np.ndarray, start: int, end: int) -> np.uint64:
     """A span of under eight bytes, as one number."""
-    if start + 8 <= len(data):
-        return _word(data, start) & np.uint64((1 << 8 * (end - start)) - 1)
-    word = np.uint64(0)
-    for at in range(start, end):
-        word |= np.uint64(data[at]) << np.uint64(8 * (at - start))
-    return word
+    within = min(start, data.size - 8)
+    word = word_at(data, within) >> np.uint64(8 * (start - within) & 63)
+    return word & np.uint64((1 << 8 * (end - start)) - 1)
 
 
-@step
-def lower_word(data: np.ndarray, start: int, end: int) -> int:
+@shared
+def lower_word(data: np.ndarray, start: int, end: int) -> np.int64:
     """The same in lower case, to compare with what `spelled` gives."""
-    case = 0x20202020202020 >> 8 * (7 - (end - start))
-    return int(np.int64(short_word(data, start, end))) | case
+    return np.int64(short_word(data, start, end) | ANY_CASE) & (1 << 8 * (end - start)) - 1
 
 
-def spelled(word: str) -> int:
-    return int.from_bytes(bytes(byte | 0x20 for byte in word.encode()), "little")
-
-
-@step
-def same(data: np.ndarray, start: int, other: int, length: int) -> bool:
-    if length < 8:
-        return short_word(data, start, start + length) == short_word(data, other, other + length)
-    for offset in range(0, length - 8, 8):
-        if _word(data, start + offset) != _word(data, other + offset):
-            return False
-    return _word(data, start + length - 8) == _word(data, other + length - 8)
-
-
-@step
+@shared
 def fingerprint(data: np.ndarray, start: int, end: int, case: np.uint64) -> np.uint64:
     """A 64-bit hash. Sites store those of their lines, so it must never change."""
-    state = _folded_product(np.uint64(end - start + 1), MIXER)
+    state = folded_product(np.uint64(end - start + 1), MIXER)
     at = start
     while at + 8 < end:
-        state = _folded_product(state ^ (_word(data, at) | case), MIXER)
+        state = folded_product(state ^ (word_at(data, at) | case), MIXER)
         at += 8
-    last = _word(data, end - 8) if end - start >= 8 else short_word(data, start, end)
-    return _folded_product(_folded_product(state ^ (last | case), MIXER), MIXER)
+    last = word_at(data, end - 8) if end - start >= 8 else short_word(data, start, end)
+    return folded_product(folded_product(state ^ (last | case), MIXER), MIXER)

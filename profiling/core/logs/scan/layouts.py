@@ -1,9 +1,9 @@
 """Lines whose fields stand between fixed pieces of text."""
 
+from typing import Any
+
 import numpy as np
 
-from profiling.core.logs.fields import Field
-from profiling.core.logs.scan.addresses import ADDRESS, INVALID, first_address, is_public
 from profiling.core.logs.scan.bytes import (
     CLOSE_BRACKET,
     COLON,
@@ -15,144 +15,153 @@ from profiling.core.logs.scan.bytes import (
     SPACE,
     closing_quote,
     find,
+    kernel,
     lower_word,
+    next_span,
+    part,
+    shared,
     spelled,
-    step,
 )
-from profiling.core.logs.scan.times import read_time
 
-# How the end of a field is found.
+STEP = np.dtype(
+    [
+        ("field", np.int64),
+        ("rule", np.int64),
+        ("spaces", np.int64),  # inside the value, before its end is looked for
+        ("stop", np.uint8),
+        ("text_start", np.int64),  # the fixed text that follows the value
+        ("text_end", np.int64),
+        ("advance", np.int64),  # from the value to the next, which may share that text's last quote
+    ],
+    align=True,
+)
+"""One field of a layout."""
+
+# The rules for where a value ends.
 NOTHING = 0  # there is only the fixed text
-WORD = 1  # at the first byte of the text that follows
+WORD = 1  # at the stop
 LIST = 2  # the same, but "a, b" and "a : b" are one value
-HOST_NAME = 3  # a WORD that must be a host
-PUBLIC_ADDRESS = 4  # a LIST that must begin with one
-TEXT = 5  # where the whole of the text that follows is found
-QUOTED = 6  # at the closing quote; a dash needs no quotes
-LOOSELY_QUOTED = 7  # the same, but old servers leave quotes inside unescaped
-REQUEST_LINE = 8  # after three words
-MOMENT = 9  # where the time ends
-BEFORE_PATH = 10
-REST = 11
-USER = 12  # a TEXT that is not the time, which would mean that a field before it is missing
-TEXT_TO_QUOTE = 13  # a TEXT whose following text includes the next field's opening quote
+TEXT = 3  # at the stop where the whole of the fixed text is found
+USER = 4  # a TEXT that is not the time, which would mean that a field before it is missing
+QUOTED = 5  # at the closing quote; a dash needs no quotes
+LOOSELY_QUOTED = 6  # the same, but old servers leave quotes inside unescaped
 
-TRAILING, AGENT, STATUS = int(Field.TRAILING), int(Field.AGENT), int(Field.STATUS)
+# What may follow the last field, so that a longer line does not pass for a shorter format.
+ANYTHING = 0
+WHOLE_QUOTES = 1
+SIZE_AND_NO_QUOTES = 2
+
+NO_MATCH = -1
 NO_USER = spelled(" - -")
 CURLY_QUOTE = np.uint8("“".encode()[0])
 
 
-@step
-def _follows(data: np.ndarray, at: int, end: int, text: np.ndarray, first: int, last: int) -> bool:
+@kernel
+def scan_layout(
+    steps: np.ndarray,
+    text: np.ndarray,
+    ending: int,
+    data: np.ndarray,
+    lines: np.ndarray,
+    found: np.ndarray,
+    rows: np.ndarray,
+) -> int:
+    """A `Scanner`. Whatever follows the last field goes in the last column of `found`."""
+    count = 0
+    for row in range(lines.size):
+        at, end = next_span(data, lines, row)
+        for index in range(steps.size):
+            step = steps[index]
+            if step.rule >= QUOTED:
+                at, close, after = _quoted(data, at, end, step, text)
+            else:
+                close = after = _unquoted_end(data, at, end, step, text)
+            if not _is_followed(data, after, end, step, text):
+                break
+            span = found[step.field, count]
+            span.start, span.end = at, close
+            at = after + step.advance
+        else:
+            span = found[-1, count]
+            span.start, span.end = _trailer_start(data, at, end, ending), end
+            rows[count] = row
+            count += span.start != NO_MATCH
+    return count
+
+
+@shared
+def _is_followed(data: np.ndarray, at: int, end: int, step: Any, text: np.ndarray) -> bool:
+    first, last = step.text_start, step.text_end
     if at < 0 or at + last - first > end:
         return False
     while first < last and data[at] == text[first]:
         at, first = at + 1, first + 1
-    return first == last
+    return bool(first == last)
 
 
-@step
-def _list_end(data: np.ndarray, start: int, end: int, stop: np.uint8) -> int:
-    at = find(data, start, end, stop)
-    while stop == SPACE and start < at < end - 1:
-        if data[at - 1] == COMMA:
-            at = find(data, at + 1, end, stop)
-        elif at + 2 < end and data[at + 1] == COLON and data[at + 2] == SPACE:
-            at = find(data, at + 3, end, stop)
-        else:
+@part
+def _quoted(
+    data: np.ndarray, at: int, end: int, step: Any, text: np.ndarray
+) -> tuple[int, int, int]:
+    """The span of the value, and the position after its closing quote."""
+    if at == end or data[at] != QUOTE:
+        return at, at + 1, at + 1 if at < end and data[at] == DASH else NO_MATCH
+    close = at
+    while True:
+        close = closing_quote(data, close + 1, end)
+        if (
+            step.rule == QUOTED
+            or close >= end - 1
+            or _is_followed(data, close + 1, end, step, text)
+        ):
+            return at + 1, close, close + 1
+        if data[close - 1] == SPACE and data[close - 2] == CLOSE_BRACKET:
+            return at, at, NO_MATCH  # the line was cut, and here is the request of the next
+
+
+@part
+def _unquoted_end(data: np.ndarray, start: int, end: int, step: Any, text: np.ndarray) -> int:
+    if step.rule == NOTHING:
+        return start
+    if step.rule == USER and start < end and data[start] == OPEN_BRACKET:
+        return NO_MATCH
+    at, spaces = start, step.spaces
+    while spaces:
+        at = find(data, at, end, SPACE) + 1
+        spaces -= at >= end or data[at] != SPACE
+    while True:
+        at = find(data, at, end, step.stop)
+        if at == end or step.rule == WORD:
             break
+        if step.rule == LIST:
+            if at == start or at + 2 >= end or step.stop != SPACE:
+                break
+            if data[at + 1] == COLON and data[at + 2] == SPACE:
+                at += 2
+            elif data[at - 1] != COMMA:
+                break
+        elif _is_followed(data, at, end, step, text):
+            break
+        at += 1
+    if step.rule == USER and at - start > 8 and lower_word(data, at - 4, at) == NO_USER:
+        return NO_MATCH  # the line was cut, and here is the start of the next
     return at
 
 
-@step
-def _unquoted_end(
-    data: np.ndarray, start: int, end: int, rule: int, stop: np.uint8, order: int
-) -> int:
-    """Where the field would end, or -1."""
-    if rule == USER and start < end and data[start] == OPEN_BRACKET:
-        return -1
-    if rule in (WORD, TEXT, USER, TEXT_TO_QUOTE):
-        return find(data, start, end, stop)
-    if rule in (NOTHING, REST):
-        return end if rule == REST else start
-    if rule == MOMENT:
-        return read_time(data, start, end, end, end, order)[2]
-    if rule == BEFORE_PATH:
-        return find(data, start, end, SLASH)
-    if rule == REQUEST_LINE:
-        target = find(data, start, end, SPACE)
-        return find(data, find(data, target + 1, end, SPACE) + 1, end, stop)
-    at = _list_end(data, start, end, stop)
-    if rule == LIST:
-        return at
-    first, after, kind = first_address(data, start, at)
-    if rule == HOST_NAME:
-        return at if kind != INVALID else -1
-    return at if kind == ADDRESS and is_public(data, first, after) else -1
-
-
-@step
-def _quoted(
-    data: np.ndarray, at: int, end: int, rule: int, text: np.ndarray, first: int, last: int
-) -> tuple[int, int, int]:
-    """The span of the value, and the position after its closing quote or -1."""
-    if at == end or data[at] != QUOTE:
-        return at, at + 1, at + 1 if at < end and data[at] == DASH else -1
-    close = closing_quote(data, at + 1, end)
-    while rule == LOOSELY_QUOTED and close < end - 1:
-        if _follows(data, close + 1, end, text, first, last):
-            break
-        if data[close - 1] == SPACE and data[close - 2] == CLOSE_BRACKET:
-            return at, at, -1  # the line was cut, and here is the request of the next
-        close = closing_quote(data, close + 1, end)
-    return at + 1, close, close + 1
-
-
-@step
-def _quotes_pair_up(data: np.ndarray, start: int, end: int) -> bool:
-    paired = True
-    at = closing_quote(data, start, end)
-    while at < end:
-        paired = not paired
-        at = closing_quote(data, at + 1, end)
-    return paired
-
-
-@step
-def scan_layout(
-    data: np.ndarray,
-    at: int,
-    end: int,
-    steps: np.ndarray,
-    text: np.ndarray,
-    order: int,
-    found: np.ndarray,
-) -> bool:
-    """Put each field's span in `found`. A step is a field, a rule, and a span of `text`."""
-    for index in range(len(steps)):
-        field, rule = steps[index, 0], steps[index, 1]
-        first, last = steps[index, 2], steps[index, 3]
-        if rule in (QUOTED, LOOSELY_QUOTED):
-            at, close, after = _quoted(data, at, end, rule, text, first, last)
-        else:
-            stop = text[first] if first < last else SPACE
-            after = _unquoted_end(data, at, end, rule, stop, order)
-            if rule in (TEXT, USER, TEXT_TO_QUOTE):
-                while 0 <= after < end and not _follows(data, after, end, text, first, last):
-                    after = find(data, after + 1, end, stop)
-            if rule == USER and after - at > 8 and lower_word(data, after - 4, after) == NO_USER:
-                return False  # the line was cut, and here is the start of the next
-            close = after
-        if not _follows(data, after, end, text, first, last):
-            return False
-        found[field, 0], found[field, 1] = at, close
-        at = after + last - first - (rule == TEXT_TO_QUOTE)
+@part
+def _trailer_start(data: np.ndarray, at: int, end: int, ending: int) -> int:
     if at == end:
-        return True
+        return end
+    if data[at] > SPACE:
+        return NO_MATCH
     if at + 4 < end and data[at + 1] == OPEN_BRACKET and data[at + 4] == SLASH:
-        return False  # the time of the next line, whose dashes passed for fields of this one
-    found[TRAILING, 0], found[TRAILING, 1] = at + 1, end
-    if steps[-1, 0] == STATUS:  # the common format, unless an agent follows in some odd way
-        return data[at] <= SPACE and find(data, at, find(data, at, end, CURLY_QUOTE), QUOTE) == end
-    # A longer line that was cut short must not pass for a shorter format.
-    return data[at] <= SPACE and (found[AGENT, 1] > 0 or _quotes_pair_up(data, at, end))
+        return NO_MATCH  # the time of the next line, whose dashes passed for fields of this one
+    start, quotes = at + 1, 0
+    while ending != ANYTHING and at < end:
+        at = closing_quote(data, at + 1, end)
+        quotes += at < end
+    if ending != SIZE_AND_NO_QUOTES:
+        return NO_MATCH if quotes & 1 else start
+    if quotes or find(data, start, end, CURLY_QUOTE) < end:
+        return NO_MATCH
+    return min(find(data, start, end, SPACE) + 1, end)

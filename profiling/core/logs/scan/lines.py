@@ -1,107 +1,123 @@
-"""The loops over a chunk's lines."""
+"""The lines of a chunk, and picking among them."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from profiling.core.logs.scan.bytes import (
     EXACT,
+    LANES,
     NEWLINE,
-    SPACE,
+    SPAN,
     find,
     fingerprint,
     kernel,
+    next_span,
+    one_of,
     trimmed,
 )
-from profiling.core.logs.scan.cells import scan_cells
-from profiling.core.logs.scan.layouts import scan_layout
-from profiling.core.logs.scan.objects import scan_object
-from profiling.core.logs.scan.values import (
-    AGENT,
-    CLIENT,
-    HOST,
-    MESSAGE,
-    METHOD,
-    QUERY,
-    REFERRER,
-    TARGET,
-    settle_agent,
-    settle_client,
-    settle_host,
-    settle_status,
-    settle_target,
-    settle_time,
-)
 
-LAYOUT, CELLS, TYPED_CELLS, OBJECT = range(4)
-FAILED, READ, WRAPPED = range(3)
-TEXT_FIELDS = (CLIENT, AGENT, METHOD, HOST, TARGET, QUERY, REFERRER)
-LINE, TIME, IN_UTC, STATUS, HASH = range(5)
+FILLER = one_of(' \t,;|"\x1a')
+"""What a blank line may hold: a spreadsheet's empty row, or DOS's mark for the end of a file."""
 
-FILLER = np.zeros(256, np.bool_)
-FILLER[list(b' \t,;|"\x1a')] = True
+
+@dataclass(frozen=True)
+class Lines:
+    data: np.ndarray
+    indexes: np.ndarray
+    """Of each line in its chunk, from 0."""
+    spans: np.ndarray
+
+    @classmethod
+    def split(cls, text: bytes, most: int) -> "Lines":
+        """Those that are not blank, without the spaces around them."""
+        data, indexes, spans = _scannable(text), np.empty(most, np.int32), np.empty(most, SPAN)
+        count = _split(data, indexes, spans)
+        return cls(data, indexes[:count], spans[:count])
+
+    @classmethod
+    def of(cls, texts: list[bytes], indexes: np.ndarray) -> "Lines":
+        sizes = np.array([len(text) for text in texts], np.int32)
+        spans = np.empty(len(texts), SPAN)
+        spans["start"], spans["end"] = sizes.cumsum() - sizes, sizes.cumsum()
+        return cls(_scannable(b"".join(texts)), indexes, spans)
+
+    def __len__(self) -> int:
+        return len(self.indexes)
+
+    def take(self, rows: np.ndarray | slice) -> "Lines":
+        return Lines(self.data, self.indexes[rows], np.ascontiguousarray(self.spans[rows]))
+
+    def where(self, wanted: np.ndarray) -> "Lines":
+        if wanted.all():
+            return self
+        return Lines(self.data, self.indexes.compress(wanted), self.spans.compress(wanted))
+
+    def without(self, indexes: np.ndarray) -> "Lines":
+        if not len(indexes) or not len(self):
+            return self
+        kept = np.ones(max(self.indexes.max(), indexes.max()) + 1, bool)
+        kept[indexes] = False
+        return self.where(kept.take(self.indexes))
+
+    def trimmed(self) -> "Lines":
+        spans = self.spans.copy()
+        _trim(self.data, spans)
+        return Lines(self.data, self.indexes, spans)
+
+    def begin_with(self, character: str) -> np.ndarray:
+        return self.data.take(self.spans["start"], mode="clip") == ord(character)
+
+    def texts(self) -> list[bytes]:
+        return texts_at(self.data, self.spans)
+
+    def hashes(self, case: np.uint64 = EXACT) -> np.ndarray:
+        hashes = np.empty(len(self), np.uint64)
+        _hash(self.data, self.spans, case, hashes)
+        return hashes
+
+
+def lengths(spans: np.ndarray) -> np.ndarray:
+    return spans["end"] - spans["start"]
+
+
+def is_logged(spans: np.ndarray) -> np.ndarray:
+    """Whether each line has a place for the value, be it empty."""
+    return spans["end"] > 0
+
+
+def texts_at(data: np.ndarray, spans: np.ndarray) -> list[bytes]:
+    return [data[start:end].tobytes() for start, end in spans.tolist()]
+
+
+def _scannable(text: bytes) -> np.ndarray:
+    return np.frombuffer(text.ljust(LANES), np.uint8)
 
 
 @kernel
-def split_lines(data: np.ndarray, lines: np.ndarray) -> int:
-    """Fill `lines` with the index and span of each that is not blank. Returns how many."""
-    start = count = index = 0
-    while start < len(data) and count < len(lines):
-        newline = find(data, start, len(data), NEWLINE)
-        start, end = trimmed(data, start, newline)
-        at = start
+def _split(data: np.ndarray, indexes: np.ndarray, spans: np.ndarray) -> int:
+    start, count = np.int64(0), 0
+    for index in range(indexes.size):
+        newline = find(data, start, data.size, NEWLINE)
+        at, end = trimmed(data, start, newline)
+        indexes[count], span = index, spans[count]
+        span.start, span.end = at, end
         while at < end and FILLER[data[at]]:
             at += 1
-        if at < end:
-            lines[count, 0], lines[count, 1], lines[count, 2] = index, start, end
-            count += 1
-        start, index = newline + 1, index + 1
+        count += at < end
+        start = newline + 1
     return count
 
 
 @kernel
-def read_lines(
-    data: np.ndarray,
-    lines: np.ndarray,
-    style: int,
-    steps: np.ndarray,
-    text: np.ndarray,
-    order: int,
-    found: np.ndarray,
-    outcomes: np.ndarray,
-    numbers: np.ndarray,
-    spans: np.ndarray,
-) -> int:
-    """Read `lines` in one format, and return how many were requests.
+def _trim(data: np.ndarray, spans: np.ndarray) -> None:
+    for row in range(spans.size):
+        start, end = next_span(data, spans, row)
+        spans[row].start, spans[row].end = trimmed(data, start, end)
 
-    Those fill `numbers` and `spans` from the top. Where a line only wraps another, the inner span
-    takes the place of its own in `lines`.
-    """
-    count, typed = 0, style == TYPED_CELLS
-    for row in range(len(lines)):
-        start, end = np.int64(lines[row, 1]), np.int64(lines[row, 2])
-        for field in range(len(found)):
-            found[field, 0] = found[field, 1] = 0
-        if style == LAYOUT:
-            scanned = scan_layout(data, start, end, steps, text, order, found)
-        elif style == OBJECT:
-            scanned = scan_object(data, start, end, steps, found)
-        else:
-            scanned = scan_cells(data, start, end, steps, text[0] if typed else SPACE, found)
-        if not scanned:
-            continue
-        time, in_utc = settle_time(data, found, order, typed)
-        status = settle_status(data, found)
-        whole = time >= 0 and status >= 0 and settle_target(data, found, typed)
-        if whole and settle_client(data, found, typed):
-            settle_host(data, found)
-            settle_agent(data, found)
-            outcomes[row] = READ
-            numbers[LINE, count], numbers[STATUS, count] = lines[row, 0], status
-            numbers[TIME, count], numbers[IN_UTC, count] = time, in_utc
-            numbers[HASH, count] = fingerprint(data, start, end, EXACT)
-            for column, field in enumerate(TEXT_FIELDS):
-                spans[column, count, 0], spans[column, count, 1] = found[field, 0], found[field, 1]
-            count += 1
-        elif found[MESSAGE, 1] > 0:
-            outcomes[row] = WRAPPED
-            lines[row, 1], lines[row, 2] = trimmed(data, found[MESSAGE, 0], found[MESSAGE, 1])
-    return count
+
+@kernel
+def _hash(data: np.ndarray, spans: np.ndarray, case: np.uint64, hashes: np.ndarray) -> None:
+    for row in range(spans.size):
+        start, end = next_span(data, spans, row)
+        hashes[row] = fingerprint(data, start, end, case)

@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from profiling.core.logs.fields import Field
 from profiling.core.logs.scan.bytes import (
     ANY_CASE,
     CLOSE_BRACE,
-    CLOSE_BRACKET,
     COLON,
     COMMA,
     OPEN_BRACE,
@@ -16,97 +14,124 @@ from profiling.core.logs.scan.bytes import (
     closing_quote,
     fingerprint,
     kernel,
-    step,
+    next_span,
+    one_of,
+    part,
+    shared,
 )
 
-AGENT = int(Field.AGENT)
+KEY = np.dtype(
+    [
+        ("hash", np.uint64),
+        ("field", np.uint8),
+        ("rank", np.uint8),
+        ("role", np.uint8),
+        ("may_be_empty", np.bool_),
+    ],
+    align=True,
+)
 KEY_SLOTS = 4096
-"""Rows of the table of keys: a key's hash, its field, its rank, and its role."""
-PLAIN, NESTING, INHERITING = range(3)
-"""Whether to look inside a key's object, or take the field of the object that the key is in."""
+"""The size of the hash table of keys."""
+
+# The roles of a key.
+PLAIN = 0
+NESTING = 1  # the keys of its object count too
+INHERITING = 2  # it gives the field of the object that it is in
+
+DEPTH_CHANGE = one_of("{[").astype(np.int64) - one_of("}]")
+ENDS_WORD = one_of(" \t\r\n,}")
+FIRST_OF_NULL = ord("n")
 
 
 @kernel
-def key_hash(key: np.ndarray) -> int:
-    return int(np.int64(fingerprint(key, np.int64(0), len(key), ANY_CASE)))
+def scan_objects(
+    keys: np.ndarray,
+    ranks: np.ndarray,
+    data: np.ndarray,
+    lines: np.ndarray,
+    found: np.ndarray,
+    rows: np.ndarray,
+) -> int:
+    """A `Scanner`. A field gets the value of its best key, whose rank is noted in `ranks`."""
+    count = 0
+    for row in range(lines.size):
+        at, end = next_span(data, lines, row)
+        if at < end and data[at] == OPEN_BRACE and _read(keys, ranks, data, at, end, found, count):
+            rows[count] = row
+            count += 1
+        else:
+            for field in range(ranks.size):
+                found[field, count].start = found[field, count].end = 0
+    return count
 
 
-@step
-def _slot(keys: np.ndarray, wanted: int) -> int:
-    """The row of a key, or an empty one."""
-    slot = wanted & (KEY_SLOTS - 1)
-    while keys[slot, 0] != wanted and keys[slot, 0] != 0:
+@part
+def _read(
+    keys: np.ndarray,
+    ranks: np.ndarray,
+    data: np.ndarray,
+    at: int,
+    end: int,
+    found: np.ndarray,
+    row: int,
+) -> bool:
+    depth, at, outer = 1, at + 1, np.uint8(0)
+    while at < end and depth > 0:
+        if data[at] != QUOTE:
+            if not ENDS_WORD[data[at]]:
+                return False
+            depth -= data[at] == CLOSE_BRACE
+            at += 1
+            continue
+        close = closing_quote(data, at + 1, end)
+        key = keys[_slot(keys, fingerprint(data, at + 1, close, ANY_CASE))]
+        colon = _skip_spaces(data, close + 1, end)
+        at = _skip_spaces(data, colon + 1, end)
+        if at >= end or data[colon] != COLON:
+            return False
+        if data[at] == OPEN_BRACE and key.role == NESTING:
+            depth, start, stop, at, outer = depth + 1, at, at, at + 1, key.field
+        else:
+            start, stop, at = _value(data, at, end)
+        field = outer if key.role == INHERITING and depth > 1 else key.field
+        span = found[field, row]
+        is_first = span.start == span.end
+        if (is_first or key.rank < ranks[field]) if start < stop else is_first and key.may_be_empty:
+            span.start, span.end, ranks[field] = start, stop, key.rank
+    return depth == 0 and at + (at < end and data[at] == COMMA) == end  # as in an array
+
+
+@part
+def _slot(keys: np.ndarray, wanted: np.uint64) -> np.int64:
+    """That of a key, or an empty one."""
+    slot = np.int64(wanted) & (KEY_SLOTS - 1)
+    while keys[slot].hash != wanted and keys[slot].hash:
         slot = (slot + 1) & (KEY_SLOTS - 1)
     return slot
 
 
-@step
+@shared
 def _skip_spaces(data: np.ndarray, at: int, end: int) -> int:
     while at < end and data[at] <= SPACE:
         at += 1
     return at
 
 
-@step
-def _after_nested(data: np.ndarray, at: int, end: int, depth: int) -> int:
-    """The position after the bracket that closes `depth` open ones."""
-    while at < end and depth > 0:
-        byte = data[at]
-        if byte == QUOTE:
-            at = closing_quote(data, at + 1, end)
-        depth += (byte in (OPEN_BRACE, OPEN_BRACKET)) - (byte in (CLOSE_BRACE, CLOSE_BRACKET))
-        at += 1
-    return at
-
-
-@step
+@part
 def _value(data: np.ndarray, at: int, end: int) -> tuple[int, int, int]:
     """The span of a string, a number or a list's first string, and the position after it all."""
-    depth = 0
-    if data[at] == OPEN_BRACKET:
-        depth, at = 1, _skip_spaces(data, at + 1, end)
+    depth = np.int64(data[at] == OPEN_BRACKET)
+    start = stop = at = _skip_spaces(data, at + depth, end)
     if at < end and data[at] == QUOTE:
-        close = closing_quote(data, at + 1, end)
-        return at + 1, close, _after_nested(data, close + 1, end, depth)
-    if depth > 0 or data[at] == OPEN_BRACE:
-        return at, at, _after_nested(data, at + 1 - depth, end, np.int64(1))
-    after = at
-    while after < end and data[after] > SPACE and data[after] != COMMA:
-        if data[after] == CLOSE_BRACE:
-            break
-        after += 1
-    return at, at if data[at] == ord("n") else after, after
-
-
-@step
-def scan_object(data: np.ndarray, at: int, end: int, keys: np.ndarray, found: np.ndarray) -> bool:
-    """Put in `found` the span and rank of the best key of each field that has a value."""
-    if at == end or data[at] != OPEN_BRACE:
-        return False
-    depth, at, outer = 1, at + 1, 0
-    while at < end and depth > 0:
-        if data[at] != QUOTE:
-            if data[at] > SPACE and data[at] != COMMA and data[at] != CLOSE_BRACE:
-                return False
-            depth -= data[at] == CLOSE_BRACE
+        start, stop = at + 1, closing_quote(data, at + 1, end)
+        at = stop + 1
+    elif not depth and data[at] == OPEN_BRACE:
+        depth, at = depth + 1, at + 1
+    elif not depth:
+        while at < end and not ENDS_WORD[data[at]]:
             at += 1
-            continue
-        close = closing_quote(data, at + 1, end)
-        slot = _slot(keys, np.int64(fingerprint(data, at + 1, close, ANY_CASE)))
-        colon = _skip_spaces(data, close + 1, end)
-        at = _skip_spaces(data, colon + 1, end)
-        if at >= end or data[colon] != COLON:
-            return False
-        if data[at] == OPEN_BRACE and keys[slot, 3] == NESTING:
-            depth, start, stop, at, outer = depth + 1, at, at, at + 1, slot
-        else:
-            start, stop, at = _value(data, at, end)
-        field = keys[outer if keys[slot, 3] == INHERITING and depth > 1 else slot, 1]
-        rank = keys[slot, 2]
-        if found[field, 0] == found[field, 1]:
-            better = start < stop or field == AGENT  # an empty agent says that none was sent
-        else:
-            better = start < stop and rank < found[field, 2]
-        if better:
-            found[field, 0], found[field, 1], found[field, 2] = start, stop, rank
-    return depth == 0 and at + (at < end and data[at] == COMMA) == end  # as in an array
+        stop = start if data[start] == FIRST_OF_NULL else at
+    while at < end and depth > 0:
+        depth += DEPTH_CHANGE[data[at]]
+        at = (closing_quote(data, at + 1, end) if data[at] == QUOTE else at) + 1
+    return start, stop, at

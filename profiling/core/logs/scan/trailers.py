@@ -4,10 +4,10 @@ import numpy as np
 
 from profiling.core.logs.scan.addresses import (
     ADDRESS,
-    ADDRESS_AND_PORT,
+    INVALID,
     first_address,
-    forwarded_address,
     is_public,
+    read_number,
 )
 from profiling.core.logs.scan.bytes import (
     COLON,
@@ -15,83 +15,115 @@ from profiling.core.logs.scan.bytes import (
     EQUALS,
     QUOTE,
     SPACE,
+    SPAN,
     closing_quote,
     find,
+    kernel,
     lower_word,
+    next_span,
+    part,
     spelled,
-    step,
 )
-from profiling.core.logs.scan.times import read_number
 
-FORWARDING = tuple(map(spelled, ("for", "xff", "fwd", "eal", "cli", "nec")))
+FORWARDING = np.array([spelled(word) for word in ("for", "xff", "fwd", "eal", "cli", "nec")])
 """Parts of keys such as x_forwarded_for, real_ip, client_ip and cf_connecting_ip."""
-HOST_KEYS = tuple(map(spelled, ("host", "vhost")))
+HOST, VHOST = map(spelled, ("host", "vhost"))
+LONGEST_LEAD = len("for=::ffff:")
+"""An address further into a field is part of something else, such as a cookie."""
+SERVERS_PORTS = np.isin(np.arange(2**16), [*range(1024), 3000, 5000, *range(8000, 9100)])
+
+ELSEWHERE, IN_QUOTES, FIRST, FIRST_IN_QUOTES, NAMED = range(5)
+"""Where a field stands, from the least to the most usual place for a forwarded address."""
+UNLIKELY, POSSIBLE, LIKELY = range(3)
+"""The odds that an address is the visitor's."""
 
 
-@step
+def read_trailers(
+    data: np.ndarray, trailers: np.ndarray, proxied: np.ndarray, host_place: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each line's forwarded address and `host=`, or empty spans.
+
+    `proxied` says that a line's client is a local one. The field at `host_place` is passed over.
+    """
+    addresses, hosts = np.zeros((2, len(trailers)), SPAN)
+    _read(data, trailers, proxied, host_place, addresses, hosts)
+    return addresses, hosts
+
+
+@kernel
+def _read(
+    data: np.ndarray,
+    trailers: np.ndarray,
+    proxied: np.ndarray,
+    host_place: int,
+    addresses: np.ndarray,
+    hosts: np.ndarray,
+) -> None:
+    for row in range(trailers.size):
+        at, end = next_span(data, trailers, row)
+        address, place, best = addresses[row], 0, UNLIKELY
+        while at < end:
+            key_end, start, close, quoted = _next_field(data, at, end)
+            key = lower_word(data, at, min(key_end, at + 7))
+            if key in (HOST, VHOST):
+                hosts[row].start, hosts[row].end = start, close
+            elif best < LIKELY and place != host_place:
+                standing = _standing(data, at, key_end, place, quoted)
+                if standing != ELSEWHERE or proxied[row]:
+                    first, after, odds = _judge(data, start, close, standing, proxied[row])
+                    if odds > best:
+                        address.start, address.end, best = first, after, odds
+            at, place = close + 1 + quoted, place + 1
+
+
+@part
+def _standing(data: np.ndarray, key_start: int, key_end: int, place: int, quoted: bool) -> int:
+    if key_end > key_start:
+        return NAMED if _names_forwarding(data, key_start, key_end) else ELSEWHERE
+    if place == 0:
+        return FIRST_IN_QUOTES if quoted else FIRST
+    return IN_QUOTES if quoted else ELSEWHERE
+
+
+@part
+def _judge(
+    data: np.ndarray, start: int, end: int, standing: int, proxied: bool
+) -> tuple[int, int, int]:
+    """A field's first address, and the odds that it is the visitor's and not a back end's."""
+    first, after, kind = first_address(data, start, end)
+    if kind == INVALID or standing == NAMED:
+        return first, after, UNLIKELY if kind == INVALID else LIKELY
+    public, listed = is_public(data, first, after), find(data, start, end, COMMA) < end
+    if standing != ELSEWHERE and (listed or first - start <= LONGEST_LEAD):
+        if kind == ADDRESS:
+            local_too = (listed and standing >= FIRST) or (proxied and standing == FIRST_IN_QUOTES)
+            likely = public or local_too
+        else:
+            port = read_number(data, find(data, after, end, COLON) + 1, end)[0]
+            likely = public and standing >= FIRST and not SERVERS_PORTS[port & 0xFFFF]
+        if likely:
+            return first, after, LIKELY
+    return first, after, POSSIBLE if proxied and public and kind == ADDRESS else UNLIKELY
+
+
+@part
 def _next_field(data: np.ndarray, at: int, end: int) -> tuple[int, int, int, bool]:
     """Where the field's key ends, if it has one, the span of its value, and if that is quoted."""
     after = find(data, at, end, SPACE)
-    key = at if data[at] == QUOTE else find(data, at, after, EQUALS)
-    value = key + 1 if at < key < after else at
-    key = key if key < after else at
-    if value < end and data[value] == QUOTE:
-        return key, value + 1, closing_quote(data, value + 1, end), True
+    equals = at if data[at] == QUOTE else find(data, at, after, EQUALS)
+    key_end, start = (equals, equals + 1) if at < equals < after else (at, at)
+    if start < end and data[start] == QUOTE:
+        return key_end, start + 1, closing_quote(data, start + 1, end), True
     while after < end and data[after - 1] == COMMA:
         after = find(data, after + 1, end, SPACE)
-    return key, value, after, False
+    return key_end, start, after, False
 
 
-@step
+@part
 def _names_forwarding(data: np.ndarray, start: int, end: int) -> bool:
     named = False
-    for at in range(start, end - 2):
-        named |= lower_word(data, at, at + 3) in FORWARDING
+    while start + 3 <= end:
+        for index in range(FORWARDING.size):
+            named |= lower_word(data, start, start + 3) == FORWARDING[index]
+        start += 1
     return named
-
-
-@step
-def _has_servers_port(data: np.ndarray, after: int, end: int) -> bool:
-    port = read_number(data, find(data, after, end, COLON) + 1, end)[0]
-    return port < 1024 or port in (3000, 5000) or 8000 <= port < 9100
-
-
-@step
-def trailing_address(data: np.ndarray, start: int, end: int, proxied: bool) -> tuple[int, int]:
-    """The forwarded address, or an empty span. `proxied` says that the client is a local one.
-
-    A field without a key may as well name a back end, so it counts only if it is the first or is
-    quoted, and if a back end would not have such an address.
-    """
-    at = start
-    while at < end:
-        key, value, close, quoted = _next_field(data, at, end)
-        if _names_forwarding(data, at, key) or (key == at and (quoted or at == start)):
-            first, after = forwarded_address(data, value, close, np.bool_(True))
-            listed = first < after and find(data, value, close, COMMA) < close
-            bracket = first > value and data[first - 1] == ord("[")
-            kind = first_address(data, first - bracket, close)[2]
-            if first < after and (key > at or (listed and at == start and kind == ADDRESS)):
-                return first, after
-            # A URL names a back end, and a cookie may hold anything.
-            if first < after and (listed or first - value <= len("for=::ffff:")):
-                public = is_public(data, first, after)
-                if kind == ADDRESS and (public or (proxied and quoted and at == start)):
-                    return first, after
-                ported = kind == ADDRESS_AND_PORT and public and at == start
-                if ported and not _has_servers_port(data, after, close):
-                    return first, after
-        at = close + 1 + quoted
-    return forwarded_address(data, start, end, np.bool_(False)) if proxied else (0, 0)
-
-
-@step
-def trailing_host(data: np.ndarray, at: int, end: int) -> tuple[int, int]:
-    """The value of `host=`, or an empty span."""
-    more = find(data, at, end, EQUALS) < end
-    while more and at < end:
-        key, value, close, quoted = _next_field(data, at, end)
-        if key - at < 8 and lower_word(data, at, key) in HOST_KEYS:
-            return value, close
-        at = close + 1 + quoted
-    return 0, 0

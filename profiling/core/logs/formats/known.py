@@ -1,12 +1,15 @@
 """The text formats that are known by sight. A layout may have more fields at its end."""
 
-from profiling.core.logs.format import Format
-from profiling.core.logs.layout import layout
-from profiling.core.logs.w3c import w3c
+from profiling.core.logs.formats.format import Format
+from profiling.core.logs.formats.layout import layout
+from profiling.core.logs.formats.w3c import w3c
+from profiling.core.logs.values.hosts import begin_with_address, begin_with_host, name_a_host
+from profiling.core.logs.values.times import have_a_time
 
 Family = tuple[Format, ...]
 """Formats that can fit one line, the most telling first. Families are tried in any order."""
 
+WHO = "$remote_addr - $remote_user"
 COMMON = '[$time_local] "$request" $status'
 COMBINED = f'{COMMON} $bytes "$http_referer" "$http_user_agent"'
 LOAD_BALANCER = (
@@ -24,12 +27,13 @@ END_OF_COLOUR = "\x1b[0m"
 IIS_END = "sc-status sc-substatus sc-win32-status time-taken"
 
 NCSA = (
-    layout("Combined", f"$remote_addr - $remote_user {COMBINED}"),  # ingress-nginx and Traefik too
-    layout("Common", f"$remote_addr - $remote_user {COMMON}"),
-    layout("Forwarded combined", f"$public_address $remote_addr - $remote_user {COMBINED}"),
-    layout("Virtual-host combined", f"$virtual_host $remote_addr - $remote_user {COMBINED}"),
-    layout("Virtual-host common", f"$virtual_host $remote_addr - $remote_user {COMMON}"),
-    layout("lighttpd", f"$remote_addr $virtual_host $login {COMBINED}"),
+    layout("Combined", f"{WHO} {COMBINED}"),  # ingress-nginx and Traefik too
+    layout("Common", f"{WHO} {COMMON}"),
+    layout("Virtual-host combined", f"$host {WHO} {COMBINED}", check=begin_with_host),
+    layout("Virtual-host common", f"$host {WHO} {COMMON}", check=begin_with_host),
+    layout("Forwarded combined", f"$forwarded_for {WHO} {COMBINED}", check=begin_with_address),
+    layout("Forwarded common", f"$forwarded_for {WHO} {COMMON}", check=begin_with_address),
+    layout("lighttpd", f"$remote_addr $host $login {COMBINED}", check=name_a_host),
     layout("Common", f"$remote_addr $identity $login {COMMON}"),
 )
 ELB = layout("AWS ELB", LOAD_BALANCER)
@@ -68,11 +72,11 @@ PREFIXES: list[Family] = [
     (layout("syslog", "<$priority>1 $time $machine $program $process $id - $message"),),
     (layout("syslog", "<$priority>1 $time $machine $program $process $id [$any_text] $message"),),
     (layout("syslog", "$any_text: $message"),),
-    (layout("Kubernetes", "$time $stream F $message"),),
+    (layout("Kubernetes", "$time $stream F $message", check=have_a_time),),
     (layout("Kubernetes", "[$pod] $message"),),
     tuple(
         layout("Docker Compose", f"$any_text {bar}$message")
         for bar in ("| ", f"|{END_OF_COLOUR} ", f"| {END_OF_COLOUR}")
     ),
-    (layout("Docker", "$time $message"),),
+    tuple(layout("Docker", "$time $message", spaces, check=have_a_time) for spaces in (0, 1)),
 ]

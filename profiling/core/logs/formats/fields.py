@@ -20,8 +20,11 @@ class Field(IntEnum):
     REFERRER = 12
     AGENT = 13
     MESSAGE = 14  # a log line inside a syslog or Docker line
-    TRAILING = 15  # whatever follows the last field of a layout
+    TRAILING = 15  # whatever follows the last field of a layout, whose scanner needs it last
 
+
+Meaning = tuple[Field, int]
+"""What a name stands for, and its rank among that field's names."""
 
 NAMES = {
     Field.CLIENT: """
@@ -85,7 +88,7 @@ def plain(name: str) -> str:
     return "_".join(re.sub("[-./]", " ", name.lower()).split())
 
 
-def fields_named(names: list[str], known: dict[str, tuple[Field, int]] = RANKED) -> list[Field]:
+def fields_named(names: list[str], known: dict[str, Meaning] = RANKED) -> list[Field]:
     """The field of each column or variable. Only the best name of each field gets it."""
     ranked = [known.get(plain(name), (Field.OTHER, 0)) for name in names]
     fields = [Field.OTHER] * len(names)

@@ -8,16 +8,15 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from profiling.core.logs.chunks import Chunk
-from profiling.core.logs.fields import Field, fields_named, lacking
-from profiling.core.logs.format import Format
-from profiling.core.logs.scan.lines import TYPED_CELLS
-from profiling.core.logs.scan.times import UNSTATED
-from profiling.core.logs.w3c import column_steps
+from profiling.core.logs.formats.fields import Field, fields_named, lacking
+from profiling.core.logs.formats.format import DateOrder, Format
+from profiling.core.logs.formats.w3c import cell_scanner
 
 MARK = "#Table: "
 DELIMITERS = "\t,;|"
 HEADING_WITHIN = 30
 LONGEST_CELL = 2000
+SPARE = (Field.OTHER, Field.REFERRER)
 UNIT = re.compile(r"\s+\(.*\)$")
 URL = re.compile(r"/|https?://", re.IGNORECASE)
 TIME = re.compile(r"\d{9,19}(\.\d+)?$|(?=.*\d\d:\d\d)(\w+,? )?\w{1,9}[-/. ]\w{1,9}[-/., ]+\d")
@@ -28,7 +27,7 @@ class Table:
     delimiter: str
     columns: list[str]
     heading: str = ""
-    date_order: int = UNSTATED
+    date_order: DateOrder = DateOrder.UNSTATED
 
     @classmethod
     def from_header(cls, header: str) -> "Table":
@@ -53,12 +52,13 @@ class Table:
         return Chunk(data, chunk.first_line, self.header)
 
     def format(self) -> Format:
+        # Spreadsheets may leave out a row's empty last cells. No page view depends on the spare.
+        needed = max(place for place, field in enumerate(self.fields, 1) if field not in SPARE)
         return Format(
             "TSV" if self.delimiter == "\t" else "CSV",
-            TYPED_CELLS,
-            column_steps(self.fields),
-            self.delimiter.encode(),
-            escape=b'"',
+            cell_scanner(self.fields, needed, self.delimiter),
+            typed=True,
+            escape='"',
             date_order=self.date_order,
             always_utc="utc" in self.heading.lower(),
         )

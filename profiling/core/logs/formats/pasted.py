@@ -4,11 +4,10 @@ import re
 from functools import lru_cache
 
 from profiling.core.errors import InputError
-from profiling.core.logs.fields import Field, lacking
-from profiling.core.logs.format import Format
-from profiling.core.logs.layout import layout
+from profiling.core.logs.formats.fields import lacking
+from profiling.core.logs.formats.format import DateOrder, Format
+from profiling.core.logs.formats.layout import fields_of, layout
 from profiling.core.logs.limits import MAX_FORMAT_LENGTH
-from profiling.core.logs.scan.times import DAY_FIRST, MONTH_FIRST
 
 STRING = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'""", re.DOTALL)
 DIRECTIVE = re.compile(r"%%|%[<>!\d,]*(?:\{([^{}]*)\})?[<>]?(\^\w\w|[a-zA-Z])")
@@ -26,12 +25,16 @@ APACHE = {
     "v": "${server_name}",
     "V": "${host}",
 }
+"""Each directive as nginx would write it."""
 JOINED = {
     r"\$\{(?:uri|document_uri)\}(?:\$\{is_args\})?\$\{(?:args|query_string)\}": "${request_uri}",
     r"\$\{(?:remote_addr|client_ip)\}:\$\{(?:remote_)?port\}": "${client_and_port}",
     r"\$\{time\}(?:[ .T:]?\$\{time\})+": "${time}",
 }
 """Runs of variables that are read as one."""
+OWN_TIME = re.compile(r"%\{[^{}]*\}t(?:[ .T:]?%\{[^{}]*\}t)*")
+"""Apache's time in a spelling of the admin's choice."""
+MONTH_FIRST = re.compile(r"%m[-/]%d|%D")
 
 
 @lru_cache(maxsize=64)
@@ -40,17 +43,16 @@ def compile_format(pasted: str) -> Format:
     if len(pasted) > MAX_FORMAT_LENGTH:
         raise InputError(f"The log format is longer than {MAX_FORMAT_LENGTH:,} characters.")
     text = _format_string(pasted.strip())
-    template = re.sub(r"\$(\w+)", r"${\1}", text) if "$" in text else DIRECTIVE.sub(_variable, text)
-    for run, whole in JOINED.items():
-        template = re.sub(run, whole, template)
-    order = MONTH_FIRST if re.search(r"%m[-/]%d|%D[ %}]\S*\}t", text) else DAY_FIRST
-    compiled = layout("Your format", template, order)
-    if missing := lacking([Field(field) for field in compiled.steps[:, 0]]):
+    template = _template(text)
+    if missing := lacking(fields_of(template)):
         raise InputError(
             f"The log format has no {' and no '.join(missing)}. Paste the whole LogFormat or "
             "log_format line from the server's settings."
         )
-    return compiled
+    time = found[0] if (found := OWN_TIME.search(text)) else ""
+    order = DateOrder.MONTH_FIRST if MONTH_FIRST.search(time) else DateOrder.DAY_FIRST
+    spaces = len(re.findall(" +|%r", time))  # %r is 02:05:00 PM
+    return layout("Your format", template, spaces_in_time=spaces, date_order=order)
 
 
 def _format_string(pasted: str) -> str:
@@ -64,6 +66,14 @@ def _format_string(pasted: str) -> str:
     return re.sub(r"""\\(["'\\t])""", lambda escape: escape[1].replace("t", "\t"), pasted).strip()
 
 
+def _template(text: str) -> str:
+    """Either server's format with `${variables}`, as `layout` takes it."""
+    template = re.sub(r"\$(\w+)", r"${\1}", text) if "$" in text else DIRECTIVE.sub(_variable, text)
+    for run, whole in JOINED.items():
+        template = re.sub(run, whole, template)
+    return template
+
+
 def _variable(directive: re.Match[str]) -> str:
     argument, letter = directive.groups()
     if letter is None:
@@ -72,6 +82,6 @@ def _variable(directive: re.Match[str]) -> str:
         return "${http_" + re.sub(r"\W", "_", argument.lower()) + "}"
     if letter == "t" and argument:
         return "[${time}]" if argument.startswith("[") else "${time}"
-    if letter == "a" and argument:
+    if letter == "a" and argument:  # %{c}a is the proxy's address, so any other client wins
         return "${remote}"
     return APACHE.get(letter, "${other}")

@@ -1,0 +1,52 @@
+"""The W3C extended format of IIS and CloudFront, whose `#Fields` line names the columns."""
+
+from functools import lru_cache, partial
+from urllib.parse import unquote
+
+import numpy as np
+
+from profiling.core.logs.formats.fields import Field, fields_named
+from profiling.core.logs.formats.format import Format, Repair, Scanner
+from profiling.core.logs.scan.cells import scan_cells
+
+CONTROLS_TO_SPACES = dict.fromkeys(range(32), " ")
+
+
+def _encoded_once(urls: str) -> str:
+    return urls.replace("%25", "%")
+
+
+def _decoded(agents: str) -> str:
+    plain = (unquote(unquote(agent)) for agent in agents.split("\n"))
+    return "\n".join(
+        agent if agent.isprintable() else agent.translate(CONTROLS_TO_SPACES) for agent in plain
+    )
+
+
+def _spaced(agents: str) -> str:
+    """IIS writes a space as a plus, unless it has quoted the value and kept its spaces."""
+    return "\n".join(each if " " in each else each.replace("+", " ") for each in agents.split("\n"))
+
+
+CLOUDFRONT_REPAIRS: dict[Field, Repair] = {
+    Field.AGENT: _decoded,
+    **dict.fromkeys((Field.TARGET, Field.QUERY, Field.REFERRER), _encoded_once),
+}
+
+
+def cell_scanner(fields: list[Field], needed: int, delimiter: str) -> Scanner:
+    """For rows that have a cell for each field, or at least for the first `needed`."""
+    return partial(scan_cells, np.array(fields, np.int64), needed, np.uint8(ord(delimiter)))
+
+
+@lru_cache(maxsize=256)
+def w3c(columns: str) -> Format:
+    names = columns.lower().split()
+    cloudfront = "x-edge-location" in names
+    return Format(
+        "CloudFront" if cloudfront else "W3C (IIS)",
+        cell_scanner(fields_named(names), len(names), " "),
+        escape='"',
+        always_utc="time-local" not in names,
+        repairs=CLOUDFRONT_REPAIRS if cloudfront else {Field.AGENT: _spaced},
+    )

@@ -1,0 +1,78 @@
+"""The method and the target, from `GET /path HTTP/1.1` or from fields of their own."""
+
+import string
+
+import numpy as np
+
+from profiling.core.logs.scan.bytes import (
+    DASH,
+    SLASH,
+    SPACE,
+    bounds,
+    find,
+    kernel,
+    lower_word,
+    next_span,
+    one_of,
+    part,
+    shared,
+    spelled,
+    trimmed,
+)
+
+PROTOCOLS = tuple(map(spelled, ("http", "spdy", "-")))
+IN_METHOD = one_of(string.ascii_letters + "-")
+BEGINS_TARGET = one_of("/-h*\\")
+"""A path, no value, an absolute URL, `OPTIONS *`, or a slash that JSON has escaped."""
+
+
+@kernel
+def split_requests(
+    data: np.ndarray,
+    requests: np.ndarray,
+    methods: np.ndarray,
+    targets: np.ndarray,
+    typed: bool,
+    readable: np.ndarray,
+) -> None:
+    """Fill in `methods` and `targets`. URLs that people have `typed` may begin in any way."""
+    for row in range(requests.size):
+        method, target = methods[row], targets[row]
+        start, end = next_span(data, requests, row)
+        is_logged = end > 0
+        start, end = trimmed(data, start, end)
+        space = find(data, start, end, SPACE)
+        if start < end and (data[start] == SLASH or (typed and space == end)):
+            target.start, target.end = start, end
+        elif is_logged and (target.end == 0 or space < end):
+            if space == end or not _is_method(data, start, space):
+                start = space = end = 0  # the client sent no HTTP request, which servers do log
+            method.start, method.end = start, space
+            target.start, target.end = trimmed(data, space, _before_protocol(data, space, end))
+            readable[row] = True
+            continue
+        start, end = bounds(method)
+        readable[row] = (
+            (end - start <= 1 or _is_method(data, start, end))
+            and target.start < target.end
+            and (typed or BEGINS_TARGET[data[target.start]])
+        )
+
+
+@shared
+def _is_method(data: np.ndarray, start: int, end: int) -> bool:
+    at = start
+    while at < end and IN_METHOD[data[at]]:
+        at += 1
+    return at == end and end - start >= 3 and data[start] != DASH
+
+
+@part
+def _before_protocol(data: np.ndarray, start: int, end: int) -> int:
+    space = end - 1
+    while space > start and data[space] != SPACE:
+        space -= 1
+    if space <= start:
+        return end
+    word = lower_word(data, space + 1, min(space + 5, end))
+    return space if word in PROTOCOLS else end

@@ -1,0 +1,66 @@
+"""Which of the lines that have a format's shape are requests: those whose values make sense."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from profiling.core.logs.formats.fields import Field
+from profiling.core.logs.formats.format import Format, Found
+from profiling.core.logs.scan.lines import Lines, lengths, texts_at
+from profiling.core.logs.scan.request_lines import split_requests
+from profiling.core.logs.scan.texts import number_values
+from profiling.core.logs.values.clients import clients_and_hosts
+from profiling.core.logs.values.times import Times, times_of
+
+STATUS = re.compile(rb"(\d{3}|0)(?:\.0)?(?: [A-Za-z][A-Za-z -]*)?|-.?")
+NO_STATUS = -1
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Lines that one format has read. Their texts are still spans."""
+
+    form: Format
+    found: Found
+    times: Times
+    statuses: np.ndarray
+
+    @property
+    def lines(self) -> Lines:
+        return self.found.lines
+
+    def where(self, wanted: np.ndarray) -> "Matches":
+        if wanted.all():
+            return self
+        return Matches(
+            self.form, self.found.where(wanted), self.times.where(wanted), self.statuses[wanted]
+        )
+
+
+def matches_among(found: Found, form: Format) -> Matches | None:
+    """Leaves in `found` the spans of each request's own method, target, client and host."""
+    if not (found.has(Field.REQUEST) or found.has(Field.TARGET)):
+        return None
+    data, readable = found.lines.data, np.empty(len(found.lines), bool)
+    split_requests(
+        data, found[Field.REQUEST], found[Field.METHOD], found[Field.TARGET], form.typed, readable
+    )
+    found[Field.CLIENT][:], found[Field.HOST][:] = clients_and_hosts(found, form.typed)
+    times, statuses = times_of(found, form.date_order, form.typed), _statuses(found)
+    readable &= times.are_whole & (statuses != NO_STATUS) & (lengths(found[Field.CLIENT]) > 0)
+    return Matches(form, found, times, statuses).where(readable) if readable.any() else None
+
+
+def _statuses(found: Found) -> np.ndarray:
+    """200 where none is logged, and 0 for a dash, which says that the server gave none."""
+    data, spans = found.lines.data, found[Field.STATUS]
+    codes, distinct = number_values(data, spans)
+    statuses = np.array([_status(text) for text in texts_at(data, distinct)], np.int16).take(codes)
+    statuses[lengths(spans) == 0] = 200
+    return statuses
+
+
+def _status(text: bytes) -> int:
+    match = STATUS.fullmatch(text or b"-")
+    return int(match[1] or 0) if match else NO_STATUS

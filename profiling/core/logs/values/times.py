@@ -1,0 +1,170 @@
+"""Reading a column of times. Those that are spelled alike are read together."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from profiling.core.durations import DAY_MS, DAY_SECONDS, HOUR_SECONDS, SECOND_MS
+from profiling.core.groups import group_by
+from profiling.core.logs.formats.fields import Field
+from profiling.core.logs.formats.format import DateOrder, Found
+from profiling.core.logs.limits import MAX_TIME_SPELLINGS
+from profiling.core.logs.scan.lines import lengths, texts_at
+from profiling.core.logs.scan.shapes import shapes_and_digits
+from profiling.core.logs.values.spellings import Spelling, spelling_of
+
+LONGEST_TIME = 80
+ZEROED = bytes.maketrans(b"123456789", b"0" * 9)
+FIRST_YEAR, LAST_YEAR = 1980, 2199
+MONTHS = np.arange(f"{FIRST_YEAR}-01", f"{LAST_YEAR + 1}-02", dtype="datetime64[M]")
+MONTH_STARTS = MONTHS.astype("datetime64[D]").astype(np.int64)
+"""In days since 1970."""
+EARLIEST, LATEST = MONTH_STARTS[[0, -1]] * DAY_MS
+SERIAL_1970 = 25_569
+"""The number that a spreadsheet gives to 1 January 1970."""
+
+DATE, CLOCK, ZONE = 1, 2, 4
+"""What a value states, as bits."""
+WHOLE = DATE | CLOCK
+
+
+@dataclass(frozen=True)
+class Times:
+    milliseconds: np.ndarray
+    """Since 1970, or since midnight where no date is stated."""
+    stated: np.ndarray
+
+    @property
+    def are_whole(self) -> np.ndarray:
+        return self.stated & WHOLE == WHOLE
+
+    def where(self, wanted: np.ndarray) -> "Times":
+        return Times(self.milliseconds[wanted], self.stated[wanted])
+
+    def in_utc(self, zone: str) -> np.ndarray:
+        """`zone` is that of the times which state none."""
+        zoned = self.stated & ZONE > 0
+        if zone == "UTC" or zoned.all():
+            return self.milliseconds
+        utc = _from_zone(self.milliseconds, zone)
+        if utc.has_nulls():  # in the hour that summer time skips: the clock was not yet put forward
+            utc = utc.fill_null(_from_zone(self.milliseconds - DAY_MS, zone) + DAY_MS)
+        return np.where(zoned, self.milliseconds, utc.to_numpy())
+
+
+def times_of(found: Found, order: DateOrder = DateOrder.UNSTATED, typed: bool = False) -> Times:
+    """From one field, or from a date and a time of day. `typed` ones may be serial numbers."""
+    times = _read(found.lines.data, found[Field.TIME], order, typed)
+    if not found.has(Field.DATE) or times.are_whole.all():
+        return times
+    dates = _read(found.lines.data, found[Field.DATE], order, typed)
+    joined = (times.stated & WHOLE == CLOCK) & (dates.stated & (DATE | ZONE) == DATE)
+    cases = [times.are_whole, joined]
+    on_the_day = dates.milliseconds // DAY_MS * DAY_MS + times.milliseconds
+    return Times(
+        np.select(cases, [times.milliseconds, on_the_day], dates.milliseconds),
+        np.select(cases, [times.stated, times.stated | DATE], dates.stated),
+    )
+
+
+def have_a_time(found: Found) -> np.ndarray:
+    return times_of(found).are_whole
+
+
+def _read(data: np.ndarray, spans: np.ndarray, order: DateOrder, typed: bool) -> Times:
+    times = Times(np.zeros(len(spans), np.int64), np.zeros(len(spans), np.uint8))
+    shapes, digits = shapes_and_digits(data, spans, min(lengths(spans).max(), LONGEST_TIME))
+    shape_numbers, firsts = group_by(shapes)
+    spellings = (
+        (number, spelling)
+        for number, example in enumerate(texts_at(data, spans[firsts]))
+        if len(example) <= LONGEST_TIME
+        and (spelling := spelling_of(example.translate(ZEROED), order))
+        and (typed or "serial" not in spelling.places)
+    )
+    for number, spelling in islice(spellings, MAX_TIME_SPELLINGS):
+        rows = np.flatnonzero(shape_numbers == number) if len(firsts) > 1 else slice(None)
+        times.milliseconds[rows], times.stated[rows] = Alike(spelling, digits, rows).read()
+    return times
+
+
+@dataclass(frozen=True)
+class Alike:
+    """The values of one spelling."""
+
+    spelling: Spelling
+    digits: list[np.ndarray]
+    rows: np.ndarray | slice
+
+    def read(self) -> tuple[np.ndarray, np.ndarray]:
+        """Their milliseconds, and what each states: nothing if a number is out of range."""
+        places = self.spelling.places
+        if "epoch" in places or "serial" in places:
+            time = self._epoch() if "epoch" in places else self._serial()
+            stated = WHOLE | ZONE * ("epoch" in places)
+            return time, ((time >= EARLIEST) & (time < LATEST)) * np.uint8(stated)
+        days, valid_date = self._date() if "day" in places else (0, True)
+        clock, valid_clock = self._clock() if "hour" in places else (0, True)
+        zoned = "hours_ahead" in places or self.spelling.hours_ahead is not None
+        stated = DATE * ("day" in places) | CLOCK * ("hour" in places) | ZONE * zoned
+        return np.asarray(days * DAY_MS + clock), np.asarray(valid_date & valid_clock) * np.uint8(
+            stated
+        )
+
+    def _number(self, name: str, most_digits: int = 4) -> np.ndarray:
+        """Of its first digits. 0 if the spelling has no such number."""
+        number = np.zeros(1, np.int32 if most_digits < 10 else np.int64)
+        for position in self.spelling.places.get(name, range(0))[:most_digits]:
+            number = number * 10 + self.digits[position][self.rows]
+        return number
+
+    def _fraction(self, digits: int) -> np.ndarray:
+        """In units of so many decimal places."""
+        given = len(self.spelling.places.get("fraction", ()))
+        return self._number("fraction", digits) * 10 ** max(digits - given, 0)
+
+    def _date(self) -> tuple[np.ndarray, np.ndarray]:
+        year, day = self._number("year"), self._number("day")
+        month = self._number("month") + self.spelling.month
+        years = year - FIRST_YEAR
+        if len(self.spelling.places["year"]) == 2:
+            years %= 100
+        months = years * 12 + month - 1
+        days = MONTH_STARTS.take(months, mode="clip") + (day - 1)
+        in_month = (day >= 1) & (days < MONTH_STARTS.take(months + 1, mode="clip"))
+        return days, in_month & (month >= 1) & (month <= 12)
+
+    def _clock(self) -> tuple[np.ndarray, np.ndarray]:
+        hour, minute, second = map(self._number, ("hour", "minute", "second"))
+        hours_ahead, minutes_ahead = map(self._number, ("hours_ahead", "minutes_ahead"))
+        valid = (
+            (hour < 24) & (minute < 60) & (second <= 60) & (hours_ahead < 24) & (minutes_ahead < 60)
+        )
+        if self.spelling.half:
+            valid &= hour <= 12
+            hour = hour % 12 + 12 * (self.spelling.half == b"p")
+        ahead = self.spelling.sign * (hours_ahead * HOUR_SECONDS + minutes_ahead * 60)
+        ahead += (self.spelling.hours_ahead or 0) * HOUR_SECONDS
+        seconds = hour * HOUR_SECONDS + minute * 60 + second - ahead
+        return seconds * SECOND_MS + self._fraction(3), valid
+
+    def _epoch(self) -> np.ndarray:
+        """Seconds since 1970, or thousandths, millionths or billionths of them."""
+        width = len(self.spelling.places["epoch"])
+        if width <= 10:
+            return self._number("epoch", 10) * SECOND_MS + self._fraction(3)
+        return self._number("epoch", width - (0 if width <= 13 else 3 if width <= 16 else 6))
+
+    def _serial(self) -> np.ndarray:
+        """A spreadsheet's days since 1900, with their fraction."""
+        days = self._number("serial", 10) - SERIAL_1970
+        seconds = np.rint(self._fraction(10) / 1e10 * DAY_SECONDS).astype(np.int64)
+        return days * DAY_MS + seconds * SECOND_MS
+
+
+def _from_zone(local: np.ndarray, zone: str) -> pl.Series:
+    clock = pl.Series(local).cast(pl.Datetime("ms"))
+    zoned = clock.dt.replace_time_zone(zone, ambiguous="earliest", non_existent="null")
+    return zoned.dt.epoch("ms")
