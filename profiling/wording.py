@@ -1,5 +1,6 @@
 """How figures are written, alike in pages, charts and the report."""
 
+import re
 from collections.abc import Sized
 from datetime import date, datetime
 
@@ -33,6 +34,8 @@ def counted(things: int | Sized, noun: str) -> str:
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return MISSING
+    if 0 < seconds < 1:
+        return "<1 s"
     minutes, rest = divmod(round(seconds), 60)
     if minutes >= 60:
         return f"{minutes // 60} h {minutes % 60} min"
@@ -43,6 +46,12 @@ def day(value: date | None) -> str:
     return MISSING if value is None else f"{value.day} {value:%b %Y}"
 
 
+def days(first: date, last: date) -> str:
+    if first == last:
+        return day(last)
+    return f"{day(first).removesuffix(f' {last.year}')} to {day(last)}"
+
+
 def moment(value: datetime | None) -> str:
     return MISSING if value is None else f"{day(value)}, {value:%H:%M}"
 
@@ -51,3 +60,14 @@ def shorten(text: str, limit: int) -> str:
     """Cut from the middle, since URLs that are alike differ at the end."""
     head = limit // 3
     return text if len(text) <= limit else f"{text[:head]}…{text[head + 1 - limit :]}"
+
+
+def last_folders(url: str, limit: int) -> str:
+    """For where there is little room: the folders in front go before the page's own name."""
+    if len(url) <= limit:
+        return url
+    cuts = [slash.start() for slash in re.finditer(r"(?<=.)/(?=.)", url)]
+    if not cuts:
+        return shorten(url, limit)
+    cut = next((cut for cut in cuts if len(url) - cut < limit), cuts[-1])
+    return shorten(f"…{url[cut:]}", limit)

@@ -28,3 +28,16 @@ def test_durations_show_their_two_largest_units():
 def test_shortened_text_fits_and_keeps_its_end(text, limit):
     short = wording.shorten(text, limit)
     assert (len(short), short[-1]) == (min(limit, len(text)), text[-1])
+
+
+@pytest.mark.parametrize(
+    ("url", "short"),
+    [
+        ("/shop/hats/", "/shop/hats/"),
+        ("/shop/clothes/hats/wool/", "…/hats/wool/"),
+        ("/shop/a-very-long-name", "…/a-v…long-name"),
+        ("/a-very-very-long-name", "/a-ve…long-name"),
+    ],
+)
+def test_a_url_loses_its_first_folders_before_its_name(url, short):
+    assert wording.last_folders(url, 15) == short

@@ -22,7 +22,7 @@ class PeriodWork(models.Model):
         abstract = True
 
     def __str__(self) -> str:
-        return f"{wording.day(self.first_day)} to {wording.day(self.last_day)}"
+        return wording.days(self.first_day, self.last_day)
 
 
 class Study(PeriodWork):

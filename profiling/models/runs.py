@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db import models
 
+from profiling import wording
 from profiling.core.hunc.settings import HuncSettings
 from profiling.models.jobs import Job
 from profiling.models.sites import Site
@@ -49,9 +50,7 @@ class Run(models.Model):
 
     @property
     def period(self) -> str:
-        first, last = self.first_day, self.last_day
-        start = f"{first.day} {first:%b}" + ("" if first.year == last.year else f" {first.year}")
-        return ("" if first == last else f"{start} to ") + f"{last.day} {last:%b %Y}"
+        return wording.days(self.first_day, self.last_day)
 
     @property
     def state(self) -> str:

@@ -93,10 +93,7 @@ class Period:
 
     @property
     def label(self) -> str:
-        if self.days == 1:
-            return wording.day(self.first)
-        first = wording.day(self.first).removesuffix(f" {self.last.year}")
-        return f"{first} – {wording.day(self.last)}"
+        return wording.days(self.first, self.last)
 
     def between(self, first: date, last: date) -> Period:
         return replace(self, first=first, last=last, preset="")

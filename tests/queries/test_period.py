@@ -16,12 +16,12 @@ BERLIN = ZoneInfo("Europe/Berlin")
 @pytest.mark.parametrize(
     ("query", "label"),
     [
-        ({}, "2 Mar – 29 Mar 2026"),
+        ({}, "2 Mar to 29 Mar 2026"),
         ({"period": "1d"}, "29 Mar 2026"),
-        ({"period": "month"}, "1 Mar – 29 Mar 2026"),
-        ({"period": "365d"}, "10 Jan – 29 Mar 2026"),
-        ({"from": "2026-03-20"}, "20 Mar – 29 Mar 2026"),
-        ({"from": "2026-01-02", "to": "2025-12-30"}, "30 Dec 2025 – 2 Jan 2026"),
+        ({"period": "month"}, "1 Mar to 29 Mar 2026"),
+        ({"period": "365d"}, "10 Jan to 29 Mar 2026"),
+        ({"from": "2026-03-20"}, "20 Mar to 29 Mar 2026"),
+        ({"from": "2026-01-02", "to": "2025-12-30"}, "30 Dec 2025 to 2 Jan 2026"),
     ],
 )
 def test_periods_are_set_by_the_data_and_not_by_today(query, label):
