@@ -44,7 +44,9 @@ class LogCommand(PlainCommand):
         from profiling.core.sessions.reading import read_logs
 
         reading = read_logs(options["logs"], Rules(**rules_given(options)), options["keep_robots"])
-        self.stderr.write("\n".join([reading.receipt.text(), *reading.verdicts.describe()]), str)
+        self.stderr.write(
+            "\n".join([reading.receipt.text(), *reading.verdicts.describe()]), style_func=str
+        )
         return reading
 
     def read_sessions(self, options: dict[str, Any]) -> Sessions:

@@ -146,7 +146,11 @@ class Day(models.Model):
 class Session(models.Model):
     """For reading with SQL. The site itself reads the days' columns, which is far faster."""
 
-    site = models.ForeignKey(Site, models.CASCADE, related_name="sessions", db_index=False)
+    # One index and no checked reference, as each costs PostgreSQL more than the row itself does.
+    pk = models.CompositePrimaryKey("site", "day", "start", "visitor")
+    site = models.ForeignKey(
+        Site, models.CASCADE, related_name="sessions", db_index=False, db_constraint=False
+    )
     day = models.DateField()
     visitor = models.BigIntegerField(help_text="A keyed hash of address and user agent.")
     start = models.DateTimeField()
@@ -155,9 +159,6 @@ class Session(models.Model):
     entry = models.TextField(help_text="Its first page.")
     referrer = models.TextField(blank=True, help_text="The other site that it came from.")
     device = models.CharField(max_length=10)
-
-    class Meta:
-        indexes = [models.Index(fields=["site", "day"])]
 
     def __str__(self) -> str:
         return f"{self.entry} at {self.start}"

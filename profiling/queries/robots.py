@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import date
 from typing import NamedTuple
 
-from profiling.core.sessions.outcomes import Reason
+from profiling.core.sessions.outcomes import PERSON, Reason
 from profiling.core.sessions.receipt import Receipt
 from profiling.models.sites import Site
 from profiling.queries.sessions import days_between
@@ -26,12 +26,15 @@ def agent_rows(
     import polars as pl
 
     from profiling.core.sessions.stored import unpack
+    from profiling.core.sessions.summing import RunningSum
 
-    days = list(unpack(days_between(site, first, last).values_list("agents", flat=True)))
-    if not days:
+    def add_up(rows: pl.DataFrame) -> pl.DataFrame:
+        wanted = rows.filter((pl.col("reason") != PERSON) == robots)
+        return wanted.group_by("agent", "reason").agg(pl.col("requests", "visitors").sum())
+
+    days = unpack(days_between(site, first, last).values_list("agents", flat=True))
+    if (totals := RunningSum(add_up, days).total()) is None:
         return []
-    wanted = pl.concat(days).filter((pl.col("reason") > 0) == robots)
-    totals = wanted.group_by("agent", "reason").agg(pl.col("requests", "visitors").sum())
     top = totals.sort("requests", "agent", "reason", descending=[True, False, False])[:MOST_AGENTS]
     return [
         AgentRow(agent, Reason(reason) if robots else None, requests, visitors)

@@ -44,6 +44,13 @@ def days_between(site: Site, first: date | None = None, last: date | None = None
     return site.days.filter(day__range=(first or date.min, last or date.max)).order_by("day")
 
 
+def stored_days(site: Site) -> set[int]:
+    """The days that have requests, numbered from 1970."""
+    from profiling.core.sessions.days import to_day
+
+    return {to_day(day) for day in site.days.values_list("day", flat=True)}
+
+
 def load_sessions(site: Site, first: date | None = None, last: date | None = None) -> Sessions:
     from profiling.core.sessions.stored import to_sessions
 
@@ -86,7 +93,7 @@ def gone_urls(site: Site) -> set[str]:
     """Pages whose latest answer was 404, 410 or a redirect. This reads every day."""
     from profiling.core.sessions import stored
 
-    return stored.gone(list(stored.unpack(site.days.values_list("statuses", flat=True))))
+    return stored.gone(stored.unpack(site.days.values_list("statuses", flat=True)))
 
 
 def day_digests(site: Site) -> dict[date, str]:

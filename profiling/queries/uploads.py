@@ -21,6 +21,12 @@ def site_rules(site: Site) -> Rules:
     return Rules.from_json((rules or {}) | {"time_zone": zone})
 
 
+def built_rules(site: Site) -> Rules:
+    """Those that the stored days were built with."""
+    stored = Intake.objects.filter(site=site).values_list("built_rules", flat=True).first()
+    return Rules.from_json(stored or {})
+
+
 def site_verdicts(site: Site) -> Verdicts:
     stored = Intake.objects.filter(site=site).values_list("verdicts", flat=True).first()
     return Verdicts.from_json(stored or {})

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import polars as pl
 
+from profiling.core.sessions.addresses import mask_agents
 from profiling.core.sessions.rules import NO_AGENT, Rules
 from profiling.core.sessions.stored import DEVICES
-from profiling.core.sessions.texts import mask_addresses, matches
+from profiling.core.sessions.texts import matches
 
 MAX_AGENT = 500
 
@@ -49,7 +50,7 @@ _HARMLESS = (
 
 def describe_agents(agents: pl.Series, rules: Rules) -> pl.DataFrame:
     """Each `agent` as it may be shown, its `claim` and its `device`."""
-    shown = mask_addresses(
+    shown = mask_agents(
         agents.str.head(MAX_AGENT).str.replace_all(r"[\p{C}\s]+", " ").str.strip_chars()
     )
     agent, named = pl.col("agent"), shown.replace("", NO_AGENT)

@@ -4,84 +4,113 @@ Sessions are kept as their page views, one session after another, with `first` s
 session's first. A session belongs to the day on which it starts.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from profiling.core.compiled import kernel
-from profiling.core.groups import group_by, places
-from profiling.core.sessions.days import around, batches
+from profiling.core.durations import HOUR_SECONDS
+from profiling.core.groups import group_by
+from profiling.core.sessions.days import around
 from profiling.core.sessions.hashing import hash_texts
 from profiling.core.sessions.stored import coded
-from profiling.core.threads import in_threads
 
-ENDLESS_SECONDS = 12 * 3600
+STRETCH_VIEWS = 200_000
+ENDLESS_SECONDS = 12 * HOUR_SECONDS
 """A session that has gone on this long in one day ends at midnight. So a day's sessions depend on
 the two days beside it and no others, even if some visitor never pauses."""
 
-
-def cut_days(
-    views: Mapping[int, pl.DataFrame], days: Iterable[int], timeout_minutes: int
-) -> Iterator[pl.DataFrame]:
-    """The sessions that start on `days`, in order, in batches.
-
-    `views` has the page views of each of those days and of the days beside them, in time order.
-    """
-
-    def cut_batch(batch: list[int]) -> pl.DataFrame:
-        needed = [views[day] for day in sorted(around(batch)) if day in views]
-        return _cut(pl.concat(needed, rechunk=True), batch, 60 * timeout_minutes)
-
-    return in_threads(cut_batch, batches({day: len(views[day]) for day in days if day in views}))
+VISITOR = np.dtype([("latest_view", np.int32), ("since", np.int64)], align=True)
+"""`since` is when the part of its session that lies in the latest view's day began."""
+SESSION = np.dtype([("first_view", np.int32), ("length", np.int32), ("content", np.int64)])
+"""`content` is a hash of its pages and pauses."""
 
 
-def _cut(views: pl.DataFrame, days: list[int], timeout: int) -> pl.DataFrame:
-    visitors, times, view_days = (views[name].to_numpy() for name in ("visitor", "time", "day"))
+class Stretch(NamedTuple):
+    """Some days, with all that their sessions depend on."""
+
+    days: list[int]
+    views: list[pl.DataFrame]  # of those days and the days beside them
+
+
+def stretches(
+    views: Iterable[tuple[int, pl.DataFrame]], wanted: Container[int]
+) -> Iterator[Stretch]:
+    """The `wanted` days, a few at a time. `views` gives each day and its page views, in order."""
+    held: dict[int, pl.DataFrame] = {}
+    days: list[int] = []
+    size = 0
+
+    def stretch() -> Stretch:
+        return Stretch(days, [held[day] for day in sorted(around(days) & held.keys())])
+
+    for day, own in views:
+        held[day] = own
+        if days and size + len(own) > STRETCH_VIEWS:
+            yield stretch()
+            held, days, size = {near: held[near] for near in around([day]) & held.keys()}, [], 0
+        if day in wanted:
+            days.append(day)
+            size += len(own)
+    if days:
+        yield stretch()
+
+
+def cut(stretch: Stretch, timeout_minutes: int) -> pl.DataFrame:
+    """The sessions that start on the stretch's days, in order of start."""
+    views = pl.concat(stretch.views, rechunk=True)
+    hashes, times, days = (views[name].to_numpy() for name in ("visitor", "time", "day"))
     urls = coded(views["url"])
-    visitor, firsts = group_by(visitors)
     pages = hash_texts(urls.values).take(urls.codes)
-    session, firsts, contents = _number(visitor, len(firsts), times, view_days, pages, timeout)
+    visitor, arrivals = group_by(hashes)
+    visitors, sessions = np.full(len(arrivals), -1, VISITOR), np.empty(len(views), SESSION)
+    session, place = np.empty((2, len(views)), np.int32)
+    timeout = 60 * timeout_minutes
+    count = _number(visitor, times, days, pages, timeout, visitors, sessions, session, place)
 
     # Sessions that start together are ordered by content, as visitors' hashes differ by site.
-    heads = pl.DataFrame({"start": times[firsts], "content": contents, "visitor": visitors[firsts]})
+    firsts, lengths, contents = (sessions[name][:count] for name in SESSION.fields or ())
+    heads = pl.DataFrame({"start": times[firsts], "content": contents, "visitor": hashes[firsts]})
     order = heads.select(pl.arg_sort_by(heads.columns)).to_series().to_numpy()
-    lengths = np.bincount(session)[order]
-    offsets = np.empty(len(order), np.int64)
-    offsets[order] = np.cumsum(lengths) - lengths
+    offsets = np.empty(count, np.int64)
+    offsets[order] = np.cumsum(lengths[order]) - lengths[order]
     rows = np.empty(len(views), np.uint32)
-    place = places(session, len(order))
     rows[offsets.take(session) + place] = np.arange(len(views), dtype=np.uint32)
-    rows = rows[np.repeat(np.isin(view_days[firsts[order]], days), lengths)]
+    rows = rows[np.repeat(np.isin(days[firsts[order]], stretch.days), lengths[order])]
     return views[rows].with_columns(first=place.take(rows) == 0)
 
 
 @kernel
 def _number(
-    visitors: np.ndarray,
-    count: int,
+    visitor: np.ndarray,
     times: np.ndarray,
     days: np.ndarray,
     pages: np.ndarray,
     timeout: int,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each view's session, and each session's first view and a hash of its pages and pauses."""
-    sessions, firsts = np.empty(len(times), np.int32), np.empty(len(times), np.int32)
-    contents = np.empty(len(times), np.int64)
-    latest = np.full(count, -1, np.int32)  # each visitor's latest view
-    since = np.empty(count, np.int64)  # when the session's part in that view's day began
-    made = 0
-    for row, visitor in enumerate(visitors):
-        last, now = latest[visitor], times[row]
+    visitors: np.ndarray,
+    sessions: np.ndarray,
+    session: np.ndarray,
+    place: np.ndarray,
+) -> int:
+    """Fill in `sessions`, and each view's `session` and `place` in it. Returns their number."""
+    count = 0
+    for view in range(len(times)):
+        own, now = visitors[visitor[view]], times[view]
+        last = own.latest_view
         goes_on = last >= 0 and now - times[last] <= timeout
-        if goes_on and days[row] != days[last]:
-            goes_on = now - since[visitor] < ENDLESS_SECONDS
-            since[visitor] = now
+        if goes_on and days[view] != days[last]:
+            goes_on = now - own.since < ENDLESS_SECONDS
+            own.since = now
+        session[view] = session[last] if goes_on else count
+        current = sessions[session[view]]
         if goes_on:
-            session = sessions[last]
-            contents[session] = 31 * contents[session] + pages[row] + now - times[last]
+            current.content = 31 * current.content + pages[view] + now - times[last]
         else:
-            session, made = made, made + 1
-            firsts[session], contents[session], since[visitor] = row, pages[row], now
-        sessions[row], latest[visitor] = session, row
-    return sessions, firsts[:made], contents[:made]
+            current.first_view, current.length, current.content = view, 0, pages[view]
+            own.since = now
+            count += 1
+        place[view], own.latest_view = current.length, view
+        current.length += 1
+    return count

@@ -1,4 +1,4 @@
-"""A site's days, numbered from 1970, and the batches in which they are worked on."""
+"""A site's days, numbered from 1970, and the windows in which they are worked on."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -9,11 +9,12 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from profiling.core.durations import HOUR_SECONDS, SECOND_MS
 from profiling.core.errors import InputError
 
 EPOCH = date(1970, 1, 1)
-BATCH_ROWS = 400_000
-BATCH_SPAN = 90  # so that a place among them fits a byte
+WINDOW_REQUESTS = 400_000
+WINDOW_DAYS = 90
 MAX_DAYS = 7500
 
 
@@ -36,29 +37,12 @@ def requests_by_day(hours: Mapping[int, int], zone: str) -> Counter[int]:
 
 @lru_cache(maxsize=2**16)
 def _days_of(hour: int, zone: str) -> set[int]:
-    ends = (hour * 3600, hour * 3600 + 3599)
+    ends = (hour * HOUR_SECONDS, (hour + 1) * HOUR_SECONDS - 1)
     return {to_day(datetime.fromtimestamp(end, ZoneInfo(zone)).date()) for end in ends}
 
 
 def around(days: Iterable[int]) -> set[int]:
     return {day + step for day in days for step in (-1, 0, 1)}
-
-
-def batches(sizes: Mapping[int, int], stretch: int = 1) -> list[list[int]]:
-    """Days in order, so many at a time that memory stays small and overhead does too."""
-    if len(sizes) > MAX_DAYS:
-        raise InputError(
-            f"The logs have requests on more than {MAX_DAYS:,} days. Is a clock wrong?"
-        )
-    found: list[list[int]] = []
-    rows, most = 0, stretch * BATCH_ROWS
-    for day in sorted(sizes):
-        if not found or rows + sizes[day] > most or day - found[-1][0] >= BATCH_SPAN:
-            found.append([])
-            rows = 0
-        found[-1].append(day)
-        rows += sizes[day]
-    return found
 
 
 @dataclass(frozen=True)
@@ -73,15 +57,35 @@ class Window:
         """The start and the end of each day in turn, in milliseconds."""
         dates = (to_date(day + step) for day in self.days for step in (0, 1))
         starts = (datetime.combine(each, time(), ZoneInfo(self.zone)) for each in dates)
-        return np.array([1000 * int(start.timestamp()) for start in starts])
+        return np.array([SECOND_MS * int(start.timestamp()) for start in starts])
 
     def holds(self, times: np.ndarray) -> np.ndarray:
+        """A time is in one of the days if an odd number of `midnights` have passed."""
         return np.searchsorted(self.midnights, times, side="right") & 1 == 1
 
-    def place(self, times: np.ndarray) -> np.ndarray:
-        """Which of the days each time is in. The times are in order."""
+    def day_of(self, times: np.ndarray) -> np.ndarray:
+        """The times are in the window, and in order."""
         lengths = np.diff(np.searchsorted(times, self.midnights[1::2]), prepend=0)
-        return np.repeat(np.arange(len(self.days), dtype=np.int8), lengths)
+        return np.repeat(np.array(self.days, np.int32), lengths)
 
-    def numbers(self, places: np.ndarray) -> np.ndarray:
-        return np.array(self.days, np.int32).take(places)
+    def bounds(self, days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The start and the end of each, in milliseconds."""
+        places = 2 * np.searchsorted(self.days, days)
+        return self.midnights[places], self.midnights[places + 1]
+
+
+def windows(requests: Mapping[int, int], zone: str, scale: int = 1) -> list[Window]:
+    """Days in order, so many at a time that memory stays small and overhead does too."""
+    if len(requests) > MAX_DAYS:
+        raise InputError(
+            f"The logs have requests on more than {MAX_DAYS:,} days. Is a clock wrong?"
+        )
+    found: list[list[int]] = []
+    size, most = 0, scale * WINDOW_REQUESTS
+    for day in sorted(requests):
+        if not found or size + requests[day] > most or day - found[-1][0] >= WINDOW_DAYS:
+            found.append([])
+            size = 0
+        found[-1].append(day)
+        size += requests[day]
+    return [Window(days, zone) for days in found]

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from typing import TypedDict
 
 import numpy as np
 import polars as pl
@@ -10,7 +10,8 @@ import polars as pl
 from profiling.core.groups import group_by
 from profiling.core.logs.coded import Coded
 from profiling.core.sessions.pages import Pages
-from profiling.core.sessions.parameters import naming_parameters
+from profiling.core.sessions.parameters import add_up, naming_parameters
+from profiling.core.sessions.summing import RunningSum
 from profiling.core.sessions.verdicts import Verdicts
 
 AMPLE_VISITORS = 200
@@ -20,53 +21,68 @@ STRAY_SHARE = 0.01
 c = pl.col
 
 
-@dataclass
-class Evidence:
-    """Visitors are counted once a day."""
+class Evidence(TypedDict):
+    """Of one day. It is stored as JSON."""
 
-    browsers: Counter[str] = field(default_factory=Counter)
-    hosts: Counter[str] = field(default_factory=Counter)  # page views
+    browsers: dict[str, int]  # all, loading (assets), roaming (over several pages), both
+    hosts: dict[str, int]  # page views
 
-    @classmethod
-    def total(cls, days: Iterable[dict]) -> "Evidence":
-        """Add up the `vars` of each day's evidence."""
-        total = cls()
+
+class Ledger:
+    """The sum of some days' evidence. Its size does not grow with their number."""
+
+    def __init__(self) -> None:
+        self.browsers: Counter[str] = Counter()
+        self.hosts: Counter[str] = Counter()
+        self.parameter_counts = RunningSum(add_up)
+
+    def add(self, days: Iterable[Evidence], *parameter_counts: pl.DataFrame) -> None:
         for day in days:
-            total.browsers.update(day["browsers"])
-            total.hosts.update(day["hosts"])
-        return total
+            self.browsers.update(day["browsers"])
+            self.hosts.update(day["hosts"])
+        for counts in parameter_counts:
+            self.parameter_counts.add(counts)
+
+    def verdicts(self) -> Verdicts:
+        counts = self.parameter_counts.total()
+        return Verdicts(
+            parameters=() if counts is None else naming_parameters(counts),
+            people_load_assets=_people_load_assets(self.browsers),
+            bare_host=_bare_host(self.hosts),
+        )
 
 
 def count_evidence(
     visitors: pl.DataFrame, views: pl.DataFrame, pages: Pages
 ) -> dict[int, Evidence]:
     """For each day."""
-    found: dict[int, Evidence] = defaultdict(Evidence)
-    loads, roams = c("embedded") > 0, c("distinct") > 1
-    browsers = visitors.lazy().filter(c("browser") & (c("views") > c("documents")))
-    sums = {"loading": loads.sum(), "roaming": roams.sum(), "both": (loads & roams).sum()}
-    for counts in (
-        browsers.group_by("day").agg(all=pl.len(), **sums).collect().iter_rows(named=True)
+    found: dict[int, Evidence] = defaultdict(lambda: Evidence(browsers={}, hosts={}))
+    for day, counts in (
+        _count_browsers(visitors).rows_by_key("day", named=True, unique=True).items()
     ):
-        found[counts.pop("day")].browsers.update(counts)
+        found[day]["browsers"] = counts
+    for day, host, count in _count_hosts(views, pages).iter_rows():
+        found[day]["hosts"][host] = count
+    return found
+
+
+def _count_browsers(visitors: pl.DataFrame) -> pl.DataFrame:
+    """Of those who opened a page that has assets."""
+    loads, roams = c("embedded") > 0, c("distinct") > 1
+    browsers = visitors.select("day", loading=loads, roaming=roams, both=loads & roams)
+    browsers = browsers.filter(visitors["browser"] & (visitors["views"] > visitors["documents"]))
+    return browsers.group_by("day").agg(pl.all().sum(), all=pl.len())
+
+
+def _count_hosts(views: pl.DataFrame, pages: Pages) -> pl.DataFrame:
+    """Day, host and views, for each day's busiest hosts."""
     hosts = Coded(views["page"].to_numpy(), pages.rows["host"]).renamed(pages.rows["host"])
     days = views["day"].to_numpy()
     groups, firsts = group_by(days, hosts.codes)
     totals = pl.DataFrame(
         {"day": days[firsts], "host": hosts.take(firsts).decoded(), "views": np.bincount(groups)}
     )
-    for day, host, count in totals.sort("views", "host").group_by("day").tail(MOST_HOSTS).rows():
-        found[day].hosts[host] = count
-    return found
-
-
-def decide(evidence: Evidence, parameter_counts: list[pl.DataFrame]) -> Verdicts:
-    counts = [each for each in parameter_counts if len(each)]
-    return Verdicts(
-        parameters=naming_parameters(pl.concat(counts)) if counts else (),
-        people_load_assets=_people_load_assets(evidence.browsers),
-        bare_host=_bare_host(evidence.hosts),
-    )
+    return totals.sort("views", "host").group_by("day").tail(MOST_HOSTS)
 
 
 def _people_load_assets(browsers: Counter[str]) -> bool:

@@ -6,74 +6,63 @@ from urllib.parse import quote
 import numpy as np
 import polars as pl
 
+from profiling.core.groups import group_by
+from profiling.core.sessions.addresses import mask_agents, mask_urls
 from profiling.core.sessions.days import Window
-from profiling.core.sessions.gathering import Parts, gather
+from profiling.core.sessions.gathering import Part, gather
 from profiling.core.sessions.judging import judge
-from profiling.core.sessions.lines import Lines
-from profiling.core.sessions.outcomes import Kind, Reason
+from profiling.core.sessions.lines import NOT_FROZEN, Lines
+from profiling.core.sessions.outcomes import Reason
 from profiling.core.sessions.pages import Pages
 from profiling.core.sessions.referrers import split_referrers
 from profiling.core.sessions.rules import Rules
 from profiling.core.sessions.targets import split_targets
-from profiling.core.sessions.texts import IPV4, IPV6, mask_addresses, site_hosts
+from profiling.core.sessions.texts import site_hosts
 from profiling.core.sessions.verdicts import Verdicts
 
-Outcomes = tuple[np.ndarray, np.ndarray]  # the hashes of lines, and what became of each
 
-
-def settle(parts: Parts, window: Window, rules: Rules, verdicts: Verdicts) -> Outcomes:
+def outcomes(
+    parts: list[Part], window: Window, rules: Rules, verdicts: Verdicts
+) -> list[np.ndarray]:
+    """For each part, what became of each line or of its equal. `NOT_FROZEN` outside the window."""
+    found = [np.full(len(part.lines), NOT_FROZEN, np.int8) for part in parts]
     lines = gather(parts, window).lines
     if not len(lines):
-        return lines.hash, lines.frozen
+        return found
     judged = judge(lines, window, rules)
     judged.outcome[judged.doubtful & verdicts.people_load_assets] = Reason.NO_ASSETS
-    return lines.hash, judged.outcome
+    inside = [window.holds(part.lines.time) for part in parts]
+    hashes = [lines.hash, *(p.lines.hash[rows] for p, rows in zip(parts, inside, strict=True))]
+    groups, firsts = group_by(np.concatenate(hashes))
+    equals = np.split(firsts[groups], np.cumsum([len(each) for each in hashes[:-1]]))[1:]
+    for own, rows, equal in zip(found, inside, equals, strict=True):
+        own[rows] = judged.outcome[equal]
+    return found
 
 
-class Freezer:
-    def __init__(self, outcomes: list[Outcomes], rules: Rules, verdicts: Verdicts) -> None:
-        nothing = (np.zeros(0, np.uint64), np.zeros(0, np.int8))
-        hashes, found = (np.concatenate(column) for column in zip(nothing, *outcomes, strict=True))
-        order = np.argsort(hashes, kind="stable")
-        self.hashes, self.outcomes = hashes[order], found[order]
-        self.rules, self.verdicts = rules, verdicts
-
-    def freeze(self, lines: Lines) -> Lines:
-        outcomes = self.outcomes[np.searchsorted(self.hashes, lines.hash)]
-        is_page = np.zeros(len(lines.target.values), bool)
-        is_page[lines.target.codes[outcomes == Kind.PAGE_VIEW]] = True
-        return replace(
-            lines,
-            frozen=outcomes,
-            agent=lines.agent.renamed(mask_addresses(lines.agent.values)),
-            host=lines.host.renamed(site_hosts(lines.host.values)),
-            target=lines.target.renamed(self._targets(lines.target.values, is_page)),
-            referrer=lines.referrer.renamed(_referrers(lines.referrer.values)),
-        )
-
-    def _targets(self, targets: pl.Series, is_page: np.ndarray) -> pl.Series:
-        """Without any parameter that is not part of a page's name."""
-        pages = Pages.of(split_targets(targets))
-        naming = pages.naming(self.verdicts, self.rules)
-        quoted = naming.with_columns(_quote(naming["name"], ""), _quote(naming["value"], ""))
-        paths = pages.rows["path"]
-        paths = paths.zip_with(pl.Series(is_page), _without_addresses(paths))
-        return _quote(paths, "/") + pages.queries(quoted)
+def freeze(lines: Lines, outcomes: np.ndarray, rules: Rules, verdicts: Verdicts) -> Lines:
+    return replace(
+        lines,
+        frozen=outcomes,
+        agent=lines.agent.renamed(mask_agents(lines.agent.values)),
+        host=lines.host.renamed(site_hosts(lines.host.values)),
+        target=lines.target.renamed(_targets(lines.target.values, rules, verdicts)),
+        referrer=lines.referrer.renamed(_referrers(lines.referrer.values)),
+    )
 
 
-def anonymous(text: str) -> str:
-    """A file's name, or a note about it, without addresses."""
-    return _without_addresses(pl.Series([text])).item()
+def _targets(targets: pl.Series, rules: Rules, verdicts: Verdicts) -> pl.Series:
+    """Without any parameter that is not part of a page's name."""
+    pages = Pages.of(split_targets(targets), hide_addresses=True)
+    naming = pages.naming(verdicts, rules)
+    quoted = naming.with_columns(_quote(naming["name"], ""), _quote(naming["value"], ""))
+    return _quote(pages.rows["path"], "/") + pages.queries(quoted)
 
 
 def _referrers(referrers: pl.Series) -> pl.Series:
     host, path = split_referrers(referrers)
-    return ("//" + host + _quote(_without_addresses(path), "/")).set(referrers == "", "")
-
-
-def _without_addresses(texts: pl.Series) -> pl.Series:
-    return texts.str.replace_all(f"{IPV4}|{IPV6}", "*")
+    return ("//" + host + _quote(mask_urls(path), "/")).set(referrers == "", "")
 
 
 def _quote(texts: pl.Series, safe: str) -> pl.Series:
-    return pl.Series(texts.name, [quote(text, safe) for text in texts], pl.String)
+    return pl.Series(texts.name, [quote(text, safe) for text in texts.to_list()], pl.String)

@@ -1,6 +1,7 @@
 """Bringing the lines of some days together, so that no trace is left of how they came."""
 
 from collections.abc import Iterable
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,28 +11,34 @@ from profiling.core.logs.coded import Coded
 from profiling.core.sessions.days import Window
 from profiling.core.sessions.lines import Lines
 
-Parts = Iterable[tuple[int, Lines]]
-"""Each is a file's number and some of its lines. Earlier parts keep the lines that they share."""
+
+class Part(NamedTuple):
+    """Some lines of one file. Earlier parts keep the lines that they share with later ones."""
+
+    file: int
+    lines: Lines
 
 
 class Gathered(NamedTuple):
     lines: Lines  # in time order
     files: np.ndarray
-    repeat_days: np.ndarray  # of the lines that were dropped: their places in the window
+    repeat_days: np.ndarray  # of the lines that were dropped
     repeat_files: np.ndarray
 
 
-def gather(parts: Parts, window: Window) -> Gathered:
-    inside = [(file, lines.only(window.holds(lines.time))) for file, lines in parts]
+def gather(parts: Iterable[Part], window: Window) -> Gathered:
+    inside = [Part(file, lines.only(window.holds(lines.time))) for file, lines in parts]
     files = np.concatenate([np.full(len(lines), file, np.int32) for file, lines in inside])
     # A busy day fills much of the memory, so each column is freed as soon as it has been copied.
-    pieces = {name: [getattr(lines, name) for _, lines in inside] for name in vars(inside[0][1])}
+    pieces = {
+        each.name: [getattr(lines, each.name) for _, lines in inside] for each in fields(Lines)
+    }
     del inside
     columns = {name: _concat(pieces.pop(name)) for name in list(pieces)}
     order = _time_order(columns["time"], columns["target"], columns["hash"])
     is_repeat = seen_before(columns["hash"], files)[order]
     repeats, order = order[is_repeat], order[~is_repeat]
-    repeat_days = window.place(columns["time"][repeats])
+    repeat_days = window.day_of(columns["time"][repeats])
     lines = Lines(**{name: columns.pop(name).take(order) for name in list(columns)})
     return Gathered(lines, files[order], repeat_days, files[repeats])
 
@@ -58,14 +65,17 @@ def seen_before(hashes: np.ndarray, files: np.ndarray) -> np.ndarray:
 
 
 def _time_order(times: np.ndarray, targets: Coded, hashes: np.ndarray) -> np.ndarray:
-    """By time, then by target, then by hash, so that the order of the files leaves no trace."""
+    """By time, then by target, then by hash, so that the order of the files leaves no trace.
+
+    All three go into one integer, the hash as far as it fits, as one key sorts far faster.
+    """
     if not len(times):
         return np.zeros(0, np.int64)
     ranks = targets.values.rank("ordinal").to_numpy()
     keys = times - times.min()
     keys <<= len(ranks).bit_length()
     keys |= ranks.take(targets.codes)
-    spare = min(32, 63 - int(keys.max()).bit_length())
-    keys <<= spare
-    keys |= (hashes >> np.uint64(64 - spare)).view(np.int64)
+    hash_bits = min(32, 63 - int(keys.max()).bit_length())
+    keys <<= hash_bits
+    keys |= (hashes >> np.uint64(64 - hash_bits)).view(np.int64)
     return np.argsort(keys)

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from profiling.core.compiled import kernel
+from profiling.core.compiled import inner, kernel
+from profiling.core.durations import SECOND_MS
 from profiling.core.sessions.lines import Method
 from profiling.core.sessions.targets import Trait
 
@@ -64,9 +65,9 @@ def count_habits(
     origins: np.ndarray,
 ) -> None:
     """Fill in `habits`. `known` has a row for each target, and `origins` for each referrer."""
-    for row, visitor in enumerate(visitors):
-        own, target, status = habits[visitor], known[targets[row]], statuses[row]
-        traits, now = target.traits, times[row] // 1000 - times[0] // 1000
+    for row in range(len(visitors)):
+        own, target, status = habits[visitors[row]], known[targets[row]], statuses[row]
+        traits, now = target.traits, times[row] // SECOND_MS - times[0] // SECOND_MS
         own.requests += 1
         own.last_referrer = referrers[row]
         if traits & (EMBEDDED | ICON) and not traits & SECRET:
@@ -78,7 +79,7 @@ def count_habits(
             _count_view(own, targets[row], target, origins[referrers[row]], status, now)
 
 
-@kernel
+@inner
 def _count_ask(own: Any, traits: int, method: int, status: int, now: int) -> None:
     own.missing += status == 404
     own.feeds += traits & FEED > 0
@@ -96,7 +97,7 @@ def _count_ask(own: Any, traits: int, method: int, status: int, now: int) -> Non
     own.last_time = now
 
 
-@kernel
+@inner
 def _count_view(own: Any, code: int, target: Any, origin: int, status: int, now: int) -> None:
     own.documents += target.traits & DOCUMENT > 0
     own.revalidated += status == 304

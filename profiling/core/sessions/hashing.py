@@ -3,30 +3,33 @@
 import numpy as np
 import polars as pl
 
-from profiling.core.compiled import kernel
+from profiling.core.compiled import inner, kernel
 
-NO_KEY = bytes(16)
+KEY_BYTES = 16
+NO_KEY = bytes(KEY_BYTES)
+_START = np.frombuffer(b"somepseudorandomlygeneratedbytes", ">u8").astype(np.uint64)
 
 
 def hash_texts(texts: pl.Series, key: bytes = NO_KEY) -> np.ndarray:
-    """One int64 for each text. The key has 16 bytes."""
+    """One int64 for each text."""
     data = np.frombuffer(texts.str.join("").cast(pl.Binary).item(), np.uint8)
     lengths = texts.str.len_bytes().to_numpy().astype(np.int64)
-    return _siphash(data, lengths, np.frombuffer(key, "<u8")).view(np.int64)
+    hashes = np.empty(len(lengths), np.uint64)
+    _siphash(data, lengths, _START ^ np.frombuffer(2 * key, "<u8"), hashes)
+    return hashes.view(np.int64)
 
 
-@kernel
+@inner
 def _rotate(word: np.uint64, bits: int) -> np.uint64:
     return word << np.uint64(bits) | word >> np.uint64(64 - bits)
 
 
 @kernel
-def _siphash(data: np.ndarray, lengths: np.ndarray, key: np.ndarray) -> np.ndarray:
-    hashes = np.empty(len(lengths), np.uint64)
+def _siphash(data: np.ndarray, lengths: np.ndarray, state: np.ndarray, hashes: np.ndarray) -> None:
     start = 0
-    for row, length in enumerate(lengths):
-        a, b = key[0] ^ np.uint64(0x736F6D6570736575), key[1] ^ np.uint64(0x646F72616E646F6D)
-        c, d = key[0] ^ np.uint64(0x6C7967656E657261), key[1] ^ np.uint64(0x7465646279746573)
+    for row in range(len(lengths)):
+        a, b, c, d = state[0], state[1], state[2], state[3]
+        length = lengths[row]
         words = length // 8 + 1
         for step in range(words + 1):  # the step after the last word finishes the hash
             word = np.uint64(length) << np.uint64(56) if step == words - 1 else np.uint64(0)
@@ -44,4 +47,3 @@ def _siphash(data: np.ndarray, lengths: np.ndarray, key: np.ndarray) -> np.ndarr
             a ^= word
         hashes[row] = a ^ b ^ c ^ d
         start += length
-    return hashes

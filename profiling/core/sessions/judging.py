@@ -24,7 +24,7 @@ class Judged:
     doubtful: np.ndarray  # the line is a robot's, if people on this site load assets
     visitors: pl.DataFrame
     urls: pl.DataFrame  # host, path and query of each page that was asked for
-    asks: pl.DataFrame  # the GETs of pages: visitor and page (rows of those two), time, and so on
+    asks: pl.DataFrame  # the GETs of pages; their `visitor` and `page` are rows of the two above
 
 
 def judge(lines: Lines, window: Window, rules: Rules, keep_robots: bool = False) -> Judged:
@@ -33,31 +33,31 @@ def judge(lines: Lines, window: Window, rules: Rules, keep_robots: bool = False)
     targets = split_targets(lines.target.values)
     targets = targets.with_columns(traits=traits_of(targets))
     referrers = split_referrers(lines.referrer.values)
-    is_page = (targets["traits"].to_numpy() & NOT_A_PAGE == 0)[lines.target.codes]
+    is_page = (targets["traits"].to_numpy() & NOT_A_PAGE == 0).take(lines.target.codes)
     outcome = _kinds(lines, is_page)
 
     visitor, visitors = list_visitors(lines, window, rules)
-    visitors = visitors.hstack(
-        habits_of(lines, visitor, outcome == Kind.PAGE_VIEW, targets, referrers)
-    )
-    visitors = judge_visitors(visitors, rules, keep_robots)
-    reasons = visitors["reason"].to_numpy()[visitor]
-    excluded, is_frozen = _excluded(lines, host, targets, rules), lines.frozen != NOT_FROZEN
-    np.copyto(outcome, reasons, where=reasons != PERSON)
-    np.copyto(outcome, np.int8(Kind.EXCLUDED), where=excluded)
-    np.copyto(outcome, lines.frozen, where=is_frozen)
-    doubtful = visitors["doubtful"].to_numpy()[visitor] & ~excluded & ~is_frozen
+    habits = habits_of(lines, visitor, outcome == Kind.PAGE_VIEW, targets, referrers)
+    visitors = judge_visitors(visitors.hstack(habits), rules, keep_robots)
 
-    asked = is_page & (lines.method == Method.GET)
-    page, urls = _distinct_urls(targets, lines.target.codes[asked], host.take(asked))
-    columns = {"visitor": visitor, "time": lines.time, "status": lines.status}
-    columns |= {"outcome": outcome, "doubtful": doubtful}
-    asks = pl.DataFrame({name: column[asked] for name, column in columns.items()})
-    came_from = Coded(lines.referrer.codes[asked], referrers["host"])
-    referrer = outside_hosts(came_from, host.take(asked), asks["visitor"].to_numpy(), visitors)
-    return Judged(
-        outcome, doubtful, visitors, urls, asks.with_columns(page=page, referrer=referrer)
+    # Each of these overrules the ones before.
+    reasons = visitors["reason"].to_numpy().take(visitor)
+    np.copyto(outcome, reasons, where=reasons != PERSON)
+    is_excluded = _excluded(lines, host, targets, rules)
+    np.copyto(outcome, np.int8(Kind.EXCLUDED), where=is_excluded)
+    is_frozen = lines.frozen != NOT_FROZEN
+    np.copyto(outcome, lines.frozen, where=is_frozen)
+    doubtful = visitors["doubtful"].to_numpy().take(visitor) & ~is_excluded & ~is_frozen
+
+    asked = np.flatnonzero(is_page & (lines.method == Method.GET))
+    asker, asked_host = visitor.take(asked), host.take(asked)
+    page, urls = _distinct_urls(targets, lines.target.codes.take(asked), asked_host)
+    came_from = Coded(lines.referrer.codes.take(asked), referrers["host"])
+    own = {"time": lines.time, "status": lines.status, "outcome": outcome, "doubtful": doubtful}
+    asks = pl.DataFrame({name: column.take(asked) for name, column in own.items()}).with_columns(
+        visitor=asker, page=page, referrer=outside_hosts(came_from, asked_host, asker, visitors)
     )
+    return Judged(outcome, doubtful, visitors, urls, asks)
 
 
 def _kinds(lines: Lines, is_page: np.ndarray) -> np.ndarray:

@@ -1,21 +1,22 @@
 """Requests without addresses: all that is needed to build sessions under any rules."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 
 import numpy as np
 import polars as pl
 
+from profiling.core.durations import HOUR_MS
 from profiling.core.logs.coded import Coded
 from profiling.core.logs.requests import Parsed, Requests
 from profiling.core.sessions.hashing import hash_texts
 from profiling.core.sessions.receipt import Example
 from profiling.core.sessions.rules import NO_AGENT
+from profiling.core.sessions.stored import Blob, pack
 from profiling.core.sessions.summary import Summary
 
 NOT_FROZEN = -1
-HOUR_MS = 3_600_000
 TEXTS = ("agent", "host", "target", "referrer")
 
 
@@ -57,24 +58,22 @@ class Lines:
             agent=_mark_unsent(requests.agent, requests.logs_agent),
             host=requests.host,
             # Queries that can name no page are often all different, and would only slow the rest.
-            target=_cut_queries(requests.target, method != Method.GET),
-            referrer=_cut_queries(requests.referrer, np.ones(len(requests), bool)),
+            target=_without_queries_in(requests.target, np.flatnonzero(method != Method.GET)),
+            referrer=_without_queries(requests.referrer),
         )
 
     @classmethod
-    def unpack(cls, data: bytes) -> "Lines":
-        row = pl.read_ipc_stream(data)
-        columns: dict = {n: row[n][0].to_numpy() for n in row.columns if not n.endswith("s text")}
-        for name in TEXTS:
-            columns[name] = Coded(columns[name], row[f"{name}'s text"][0])
+    def unpack(cls, data: Blob) -> "Lines":
+        cells = {column.name: column[0] for column in pl.read_ipc_stream(bytes(data))}
+        columns: dict = {field.name: cells[field.name].to_numpy() for field in fields(cls)}
+        columns |= {name: Coded(columns[name], cells[f"{name}'s text"]) for name in TEXTS}
         return cls(**columns)
 
     def pack(self) -> bytes:
         """An Arrow stream of one row. Its cells are lists, as codes and texts differ in number."""
         cells = {name: col.codes if name in TEXTS else col for name, col in vars(self).items()}
         cells |= {f"{name}'s text": getattr(self, name).values for name in TEXTS}
-        row = pl.DataFrame([pl.Series(name, cell).implode() for name, cell in cells.items()])
-        return row.write_ipc_stream(None, compression="lz4").getvalue()
+        return pack(pl.DataFrame({name: [pl.Series(cell)] for name, cell in cells.items()}))
 
     def __len__(self) -> int:
         return len(self.time)
@@ -87,7 +86,7 @@ class Lines:
         if wanted.all():
             return self
         taken = self.take(np.flatnonzero(wanted))
-        texts: dict = {name: compact(getattr(taken, name)) for name in TEXTS}
+        texts: dict = {name: _compact(getattr(taken, name)) for name in TEXTS}
         return replace(taken, **texts)
 
 
@@ -98,19 +97,22 @@ def _mark_unsent(agent: Coded, is_logged: np.ndarray) -> Coded:
     return Coded(np.where(unsent, np.int32(len(agent.values)), agent.codes), values).renamed(values)
 
 
-def _cut_queries(urls: Coded, rows: np.ndarray) -> Coded:
-    has_query = urls.values.str.contains("?", literal=True)
-    if not has_query.any():
+def _without_queries(urls: Coded) -> Coded:
+    return urls.renamed(urls.values.str.splitn("?", 2).struct[0])
+
+
+def _without_queries_in(urls: Coded, rows: np.ndarray) -> Coded:
+    if not len(rows):
         return urls
-    cut = urls.values.filter(has_query).str.splitn("?", 2).struct[0]
-    is_cut = has_query.to_numpy()
-    new_codes = np.where(is_cut, len(is_cut) - 1 + np.cumsum(is_cut), np.arange(len(is_cut)))
-    codes = np.where(rows, new_codes.take(urls.codes), urls.codes)
-    used = compact(Coded(codes, pl.concat([urls.values, cut])))
+    cut = _without_queries(_compact(urls.take(rows)))
+    codes = urls.codes.copy()
+    codes[rows] = len(urls.values) + cut.codes
+    used = _compact(Coded(codes, pl.concat([urls.values, cut.values])))
     return used.renamed(used.values)
 
 
-def compact(column: Coded) -> Coded:
+def _compact(column: Coded) -> Coded:
+    """Without the values that no row has."""
     used = np.zeros(len(column.values), bool)
     used[column.codes] = True
     codes = np.cumsum(used, dtype=np.int32) - 1
@@ -119,12 +121,11 @@ def compact(column: Coded) -> Coded:
 
 def summarise(parsed: Parsed, lines: Lines, file: str) -> Summary:
     hours, counts = np.unique(lines.time // HOUR_MS, return_counts=True)
+    is_unnamed = lines.agent.values.is_in(["", NO_AGENT]).to_numpy()
     summary = Summary(
         unreadable=len(parsed.unreadable),
         ignored=parsed.ignored,
-        without_agent=int(
-            lines.agent.values.is_in(["", NO_AGENT]).to_numpy().take(lines.agent.codes).sum()
-        ),
+        without_agent=int(is_unnamed.take(lines.agent.codes).sum()),
         hours=Counter(dict(zip(hours.tolist(), counts.tolist(), strict=True))),
         formats=Counter(parsed.formats),
         examples=[Example(file, number, text) for number, text in parsed.examples],

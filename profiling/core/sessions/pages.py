@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from profiling.core.sessions.addresses import ADDRESS, mask_urls
 from profiling.core.sessions.rules import Rules
 from profiling.core.sessions.targets import MAX_PATH
-from profiling.core.sessions.texts import IPV4, decode, matches
+from profiling.core.sessions.texts import decode, matches
 from profiling.core.sessions.verdicts import Verdicts
 
 MAX_VALUE = 150
@@ -26,7 +27,7 @@ _INCIDENTAL = (
     r"|ver|version|replytocom|add-to-cart|print|preview|width|height|size|colou?r|currency)$"
 )
 _SECRET_VALUE = (
-    rf"@|[0-9a-fA-F]{{20}}|[0-9a-zA-Z_]{{32}}|[0-9a-fA-F]{{8}}-[0-9a-fA-F]{{4}}-|^eyJ|{IPV4}"
+    rf"@|[0-9a-fA-F]{{20}}|[0-9a-zA-Z_]{{32}}|[0-9a-fA-F]{{8}}-[0-9a-fA-F]{{4}}-|^eyJ|{ADDRESS}"
 )
 
 
@@ -35,25 +36,17 @@ class Pages:
     """Requested URLs, before the site's verdicts say which of them are the same page."""
 
     rows: pl.DataFrame  # host, path
-    parameters: pl.DataFrame  # page (one of the rows), name, value, eligible
+    parameters: pl.DataFrame  # page (one of the rows), path, name, value, eligible
 
     @classmethod
-    def of(cls, rows: pl.DataFrame) -> "Pages":
+    def of(cls, rows: pl.DataFrame, hide_addresses: bool) -> "Pages":
         """`rows` holds host, path and query."""
-        pairs = (
-            rows.with_row_index("page")
-            .filter(pl.col("query") != "")
-            .select(
-                "page", "path", pair=pl.col("query").str.replace_all("&amp;", "&").str.split("&")
-            )
-            .explode("pair")
-            .with_columns(pl.col("pair").str.replace_all("+", " ", literal=True).str.splitn("=", 2))
-            .unnest("pair")
-            .filter(pl.col("field_1") != "")
-        )
-        name, value = decode(pairs["field_0"]), decode(pairs["field_1"].str.head(MAX_PATH))
-        parameters = pairs.select("page", "path", name=name, value=value)
-        return cls(rows.drop("query"), parameters.with_columns(eligible=_may_name_a_page()))
+        if hide_addresses:
+            rows = rows.with_columns(mask_urls(rows["path"]))
+        parameters = _split_queries(rows).with_columns(eligible=_may_name_a_page())
+        if hide_addresses:
+            parameters = parameters.with_columns(map(mask_urls, parameters["name", "value"]))
+        return cls(rows.drop("query"), parameters)
 
     def naming(self, verdicts: Verdicts, rules: Rules) -> pl.DataFrame:
         """The parameters that are part of their page's URL, in the order in which it has them."""
@@ -87,6 +80,21 @@ class Pages:
         for pattern, url in reversed(rules.merge):  # the first that fits wins
             merged = merged.set(matches(urls, [pattern]) | matches(local, [pattern]), url)
         return merged.alias("url").cast(pl.Categorical)
+
+
+def _split_queries(rows: pl.DataFrame) -> pl.DataFrame:
+    """Page, path, name and value of each parameter that has a value."""
+    query = pl.col("query").str.replace_all("&amp;", "&").str.replace_all("+", " ", literal=True)
+    pairs = (
+        rows.with_row_index("page")
+        .filter(pl.col("query") != "")
+        .select("page", "path", pair=query.str.split("&"))
+        .explode("pair")
+        .with_columns(pl.col("pair").str.splitn("=", 2).struct.rename_fields(["name", "value"]))
+        .unnest("pair")
+        .filter(pl.col("value") != "")
+    )
+    return pairs.with_columns(decode(pairs["name"]), decode(pairs["value"].str.head(MAX_PATH)))
 
 
 def _may_name_a_page() -> pl.Expr:

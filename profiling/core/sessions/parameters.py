@@ -5,12 +5,14 @@ import polars as pl
 from profiling.core.sessions.hashing import hash_texts
 from profiling.core.sessions.pages import Pages
 
+# What it takes for a parameter to name a path's pages: on the whole site (NAME), and on that path.
 NAME_VISITORS = 200
 PATH_VISITORS = 50
 NAME_VALUES = 5
 PATH_VALUES = 3
 SHARE_OF_PATH = 0.2
 SHARE_REPEATED = 0.4
+
 SAMPLED_VALUES = 200
 MOST_PATHS = 100
 ROUTING_NAMES = ["option", "view", "task", "route", "module", "controller", "action", "page"]
@@ -31,12 +33,9 @@ def count_parameters(views: pl.DataFrame, pages: Pages) -> pl.DataFrame:
     views = views.with_columns(paths.cast(pl.Categorical).gather(views["page"]))
     uses = views.join(eligible.select("page", "name", value=hash_texts(eligible["value"])), "page")
     visitors = c("visitor").n_unique().alias("visitors")
-    busiest = (
-        uses.group_by("day", "path")
-        .agg(visitors)
-        .sort("visitors", c("path").cast(pl.String), descending=True)
-    )
-    busiest = busiest.group_by("day").head(MOST_PATHS)
+    by_path = uses.group_by("day", "path").agg(visitors)
+    ranked = by_path.sort("visitors", c("path").cast(pl.String), descending=True)
+    busiest = ranked.group_by("day").head(MOST_PATHS)
     uses, views = (each.join(busiest, on=["day", "path"], how="semi") for each in (uses, views))
     values = uses.group_by("day", *_KEY, "value").agg(
         visitors, low=c("visitor").min(), high=c("visitor").max()
@@ -49,8 +48,17 @@ def count_parameters(views: pl.DataFrame, pages: Pages) -> pl.DataFrame:
     return pl.concat(counts, how="diagonal").with_columns(c("path").cast(pl.String))
 
 
+def add_up(counts: pl.DataFrame) -> pl.DataFrame:
+    """The counts of several days as those of one."""
+    return (
+        counts.group_by(*_KEY, "value")
+        .agg(c("visitors").cast(pl.Int64).sum(), c("low").min(), c("high").max())
+        .filter(c("value").is_null() | (c("value").rank().over(_KEY) <= SAMPLED_VALUES))
+    )
+
+
 def naming_parameters(counts: pl.DataFrame) -> tuple[tuple[str, str], ...]:
-    """The paths and names that the sum of `count_parameters` speaks for."""
+    """The paths and names that the result of `add_up` speaks for."""
     visitors, routes = c("visitors").sum(), c("name").is_in(ROUTING_NAMES)
     candidates = _totals(counts).filter(
         visitors.over("name") >= NAME_VISITORS,
@@ -75,16 +83,12 @@ def naming_parameters(counts: pl.DataFrame) -> tuple[tuple[str, str], ...]:
 def _totals(counts: pl.DataFrame) -> pl.DataFrame:
     """For each path and name: its visitors, the path's, and its values that visitors share."""
     visitors = c("visitors").sum()
-    paths = counts.filter(c("name").is_null()).group_by("path").agg(on_path=visitors)
-    names = (
-        counts.filter(c("name").is_not_null(), c("value").is_null()).group_by(_KEY).agg(visitors)
-    )
+    paths = counts.filter(c("name").is_null()).select("path", on_path="visitors")
+    names = counts.filter(c("name").is_not_null(), c("value").is_null()).select(*_KEY, "visitors")
+    repeats = c("low") != c("high")
     values = (
         counts.filter(c("value").is_not_null())
-        .group_by(*_KEY, "value")
-        .agg(visitors, repeats=c("low").min() != c("high").max())
-        .filter(c("value").rank().over(_KEY) <= SAMPLED_VALUES)
         .group_by(_KEY)
-        .agg(repeated=c("repeats").sum(), share=c("visitors").filter("repeats").sum() / visitors)
+        .agg(repeated=repeats.sum(), share=c("visitors").filter(repeats).sum() / visitors)
     )
     return names.join(paths, on="path").join(values, on=_KEY)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,9 +16,10 @@ from profiling.core.logs.chunks import Chunk
 from profiling.core.logs.coded import Coded
 from profiling.core.logs.parse import parse
 from profiling.core.sessions import stored
-from profiling.core.sessions.cutting import cut_days
-from profiling.core.sessions.days import Window, batches, requests_by_day
-from profiling.core.sessions.evidence import Evidence, decide
+from profiling.core.sessions.cutting import cut, stretches
+from profiling.core.sessions.days import Window, requests_by_day, windows
+from profiling.core.sessions.evidence import Ledger
+from profiling.core.sessions.gathering import Part
 from profiling.core.sessions.hashing import NO_KEY
 from profiling.core.sessions.lines import Lines, summarise
 from profiling.core.sessions.receipt import Receipt, printable
@@ -34,39 +35,51 @@ DEFAULT_RULES = Rules()
 LONG_LOG = 3_000_000  # requests: enough to give every thread a large window
 
 
-class Part(NamedTuple):
-    file: int
-    lines: Lines
+class ReadChunk(NamedTuple):
+    part: Part
     summary: Summary
     clients: Coded
+
+
+class Clients(NamedTuple):
+    """The visitor and the address of each line of a chunk."""
+
+    visitors: np.ndarray
+    addresses: Coded
+
+    def distinct(self) -> pl.DataFrame:
+        _, firsts = group_by(self.visitors)
+        addresses = self.addresses.take(firsts).decoded()
+        return pl.DataFrame({"visitor": self.visitors[firsts], "client": addresses})
+
+
+class Settled(NamedTuple):
+    views: dict[int, pl.DataFrame]  # of each day
+    statuses: pl.DataFrame
+    counts: Counter[str]
 
 
 @dataclass(frozen=True)
 class Reading:
     receipt: Receipt
     verdicts: Verdicts
-    gone: set[str]
+    _statuses: list[pl.DataFrame]
     _views: pl.DataFrame
-    _clients: list[tuple[np.ndarray, Coded]]  # the visitor and the client of each line
+    _clients: list[Clients]
 
     @cached_property
     def sessions(self) -> Sessions:
         return stored.to_sessions(self._views)
 
+    @cached_property
+    def gone(self) -> set[str]:
+        return stored.gone(self._statuses)
+
     def clients(self) -> pl.Series:
         """The address of each session."""
-        known = [pl.DataFrame(schema={"visitor": pl.Int64, "client": pl.String})]
-        for visitors, clients in self._clients:
-            _, firsts = group_by(visitors)
-            known.append(
-                pl.DataFrame(
-                    {"visitor": visitors[firsts], "client": clients.take(firsts).decoded()}
-                )
-            )
+        known = pl.concat([each.distinct() for each in self._clients]).unique("visitor")
         wanted = pl.DataFrame({"visitor": self.sessions.visitors})
-        return wanted.join(pl.concat(known).unique("visitor"), on="visitor", maintain_order="left")[
-            "client"
-        ]
+        return wanted.join(known, on="visitor", maintain_order="left")["client"]
 
     def page_views(self) -> pl.DataFrame:
         """Client, time and url, in time order."""
@@ -81,29 +94,24 @@ def read_logs(
 ) -> Reading:
     """Read logs and archives of logs as one site's. `-` is standard input."""
     notes: list[str] = []
-    parts = list(in_threads(lambda found: _read(*found, rules), _chunks(paths, rules, notes)))
-    summary = Summary.total(part.summary for part in parts)
-    clients = [(part.lines.visitor, part.clients) for part in parts]
+    chunks = list(in_threads(lambda found: _read(*found, rules), _chunks(paths, rules, notes)))
+    summary = Summary.total(chunk.summary for chunk in chunks)
+    clients = [Clients(chunk.part.lines.visitor, chunk.clients) for chunk in chunks]
+    found = in_threads(
+        lambda each: sift(*each, rules, keep_robots), _windows(chunks, summary, rules)
+    )
+    sifted, ledger = [each for each in found if each], Ledger()
+    for each in sifted:
+        ledger.add(each.evidence.values(), each.parameter_counts)
+    verdicts = ledger.verdicts()
 
-    def sift_window(found: tuple[Window, list[tuple[int, Lines]]]) -> Sifted | None:
-        return sift(found[1], found[0], rules, keep_robots)
-
-    windows = [each for each in in_threads(sift_window, _windows(parts, summary, rules)) if each]
-    evidence = Evidence.total(vars(day) for each in windows for day in each.evidence.values())
-    verdicts = decide(evidence, [each.parameter_counts for each in windows])
-
-    def settle(each: Sifted) -> tuple[dict[int, pl.DataFrame], pl.DataFrame, Counter[str]]:
-        urls = each.pages.urls(verdicts, rules)
-        days = stored.by_day(each.page_views(urls, verdicts))
-        tally = sum(each.counts(verdicts).values(), Counter[str]())
-        return days, each.statuses(urls, verdicts, rules), tally
-
-    settled = list(in_threads(settle, windows))
-    views = {day: frame for days, _, _ in settled for day, frame in days.items()}
-    answers = [statuses for _, statuses, _ in settled]
-    counts = sum((tally for _, _, tally in settled), Counter[str]())
-    cut = pl.concat([stored.NO_SESSIONS, *cut_days(views, views, rules.timeout_minutes)])
-    return Reading(summary.receipt(counts, notes), verdicts, stored.gone(answers), cut, clients)
+    settled = list(in_threads(partial(_settle, verdicts=verdicts, rules=rules), sifted))
+    receipt = summary.receipt(sum((each.counts for each in settled), Counter[str]()), notes)
+    statuses = [each.statuses for each in settled]
+    views = {day: own for each in settled for day, own in each.views.items()}
+    cut_stretch = partial(cut, timeout_minutes=rules.timeout_minutes)
+    sessions = in_threads(cut_stretch, stretches(views.items(), wanted=views))
+    return Reading(receipt, verdicts, statuses, pl.concat([stored.NO_SESSIONS, *sessions]), clients)
 
 
 def _chunks(
@@ -119,23 +127,31 @@ def _chunks(
             notes.append(note_of(file))
 
 
-def _read(file: int, name: str, chunk: Chunk, rules: Rules) -> Part:
+def _read(file: int, name: str, chunk: Chunk, rules: Rules) -> ReadChunk:
     parsed = parse(chunk, rules.time_zone, rules.log_format)
     lines = Lines.of(parsed.requests, NO_KEY)
-    return Part(file, lines, summarise(parsed, lines, name), parsed.requests.client)
+    return ReadChunk(Part(file, lines), summarise(parsed, lines, name), parsed.requests.client)
 
 
 def _windows(
-    parts: list[Part], summary: Summary, rules: Rules
-) -> Iterator[tuple[Window, list[tuple[int, Lines]]]]:
-    """Each window with the lines that it needs. Takes from `parts` those that no later one does."""
-    waiting = [
-        (requests_by_day(p.summary.hours, rules.time_zone).keys(), p.file, p.lines) for p in parts
-    ]
-    parts.clear()
-    sizes = requests_by_day(summary.hours, rules.time_zone)
+    chunks: list[ReadChunk], summary: Summary, rules: Rules
+) -> Iterator[tuple[list[Part], Window]]:
+    """Each window after its parts. Empties `chunks`, so that judged lines are freed."""
+    zone = rules.time_zone
+    waiting = [(set(requests_by_day(each.summary.hours, zone)), each.part) for each in chunks]
+    chunks.clear()
+    sizes = requests_by_day(summary.hours, zone)
     # Each window goes through the site's URLs again, so a long log is better off with larger ones.
-    for batch in batches(sizes, stretch=2 if sizes.total() > LONG_LOG else 1):
-        needed = [(file, lines) for days, file, lines in waiting if not days.isdisjoint(batch)]
-        waiting = [each for each in waiting if max(each[0], default=batch[-1]) > batch[-1]]
-        yield Window(batch, rules.time_zone), needed
+    for window in windows(sizes, zone, scale=2 if sizes.total() > LONG_LOG else 1):
+        needed = [part for days, part in waiting if not days.isdisjoint(window.days)]
+        waiting = [(days, part) for days, part in waiting if days and max(days) > window.days[-1]]
+        yield needed, window
+
+
+def _settle(sifted: Sifted, verdicts: Verdicts, rules: Rules) -> Settled:
+    urls = sifted.pages.urls(verdicts, rules)
+    return Settled(
+        views=stored.by_day(sifted.page_views(urls, verdicts)),
+        statuses=sifted.statuses(urls, verdicts, rules),
+        counts=sum(sifted.counts(verdicts).values(), Counter[str]()),
+    )

@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 
 from profiling.core.logs.coded import Coded
-from profiling.core.sessions.days import BATCH_SPAN
 from profiling.core.sessions.outcomes import PERSON
 from profiling.core.sessions.texts import decode, site_hosts
 
@@ -35,15 +34,15 @@ def outside_hosts(
     """
     names = pl.concat([came_from.values, host.values, pl.Series([""])]).cast(pl.Categorical)
     same = names.to_physical().to_numpy()  # equal numbers for equal names
-    asked_host = same[len(came_from.values) :][host.codes]
-    own_host = same[_own_hosts(visitors, came_from.values)][visitor]
-    source = same[came_from.codes]
+    asked_host = same[len(came_from.values) :].take(host.codes)
+    own_host = same[_own_hosts(visitors, came_from.values)].take(visitor)
+    source = same.take(came_from.codes)
     is_own = (source == asked_host) | (source == own_host)
     return names.gather(np.where(is_own, np.int32(len(names) - 1), came_from.codes))
 
 
 def _own_hosts(visitors: pl.DataFrame, hosts: pl.Series) -> np.ndarray:
-    """For each visitor, a referrer that is on the site itself, or -1.
+    """For each visitor, a referrer that is on the site itself, or -1: the empty name at the end.
 
     Most logs do not name their site. On each day it is the host that referred the last request of
     most people who made several.
@@ -60,6 +59,7 @@ def _own_hosts(visitors: pl.DataFrame, hosts: pl.Series) -> np.ndarray:
         .agg(pl.col("len").sum(), pl.col("last_referrer").first())
     )
     winners = totals.sort("len", "host").group_by("day").last()
-    own = np.full(BATCH_SPAN, -1, np.int32)
-    own[winners["day"]] = winners["last_referrer"]
-    return own[visitors["day"]]
+    days = visitors["day"].to_numpy()
+    own = np.full(np.ptp(days) + 1, -1, np.int32)
+    own[winners["day"] - days.min()] = winners["last_referrer"]
+    return own.take(days - days.min())

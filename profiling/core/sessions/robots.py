@@ -1,7 +1,9 @@
 """Telling robots from people, by what a visitor claims to be and what it did on one day."""
 
+import numpy as np
 import polars as pl
 
+from profiling.core.groups import group_by
 from profiling.core.sessions.agents import Claim
 from profiling.core.sessions.outcomes import PERSON, Reason
 from profiling.core.sessions.rules import Rules
@@ -13,28 +15,32 @@ MOST_CACHED_VIEWS = 30
 
 c = pl.col
 _loads = c("embedded") + c("icons") > 0
-_no_referrers = c("referred").sum().over("day") == 0
-_looks_around = _no_referrers & (c("claim") == Claim.BROWSER) & (c("views") <= MOST_CACHED_VIEWS)
-_browses = (c("embedded") > 0) & ((c("links") + c("searched") > 0) | _looks_around)
 _has_views = c("views") > 0
+_looks_around = (
+    c("no_referrers") & (c("claim") == Claim.BROWSER) & (c("views") <= MOST_CACHED_VIEWS)
+)
+_browses = (c("embedded") > 0) & ((c("links") + c("searched") > 0) | _looks_around)
 _keeps_time = (c("even_pauses") >= 10) & (c("even_pauses") >= 0.6 * c("pauses"))
 _hammers = (
     (c("views") >= 50 * c("distinct")) & (10 * c("pauses") < c("views")) & _has_views & ~_loads
 )
 _sent_no_agent = c("claim") == Claim.NOTHING
 _is_unnamed = _sent_no_agent | (c("claim") == Claim.NOT_LOGGED)
-# Some proxies and privacy settings blank every agent.
-_agents_get_through = (
-    (2 * (_sent_no_agent & _has_views).sum() <= _has_views.sum()) & ~_is_unnamed.all()
-).over("day")
+_plausible_requests = c("requests") * (c("claim") <= Claim.NOTHING)  # the agent may be a person's
 
+_OF_THE_DAY = {
+    "no_referrers": c("referred").sum() == 0,
+    # Some proxies and privacy settings blank every agent.
+    "agents_get_through": (
+        (2 * (_sent_no_agent & _has_views).sum() <= _has_views.sum()) & ~_is_unnamed.all()
+    ),
+    "plausible": _plausible_requests.sum(),
+}
 # Behind a proxy one visitor is many people, and one of them must not condemn the rest.
-_human = c("requests") * (c("claim") <= Claim.NOTHING)
-_from_address = _human.sum().over("day", "address")
-_share = _from_address / _human.sum().over("day").clip(1)
-_is_crowd = (_from_address >= 20) & (
-    (_share == 1) & (_from_address > _human)
-    | (_share >= 0.9) & (_is_unnamed | (_loads.sum().over("day", "address") >= 5))
+_share = c("from_address") / c("plausible").clip(1)
+_is_crowd = (c("from_address") >= 20) & (
+    (_share == 1) & (c("from_address") > _plausible_requests)
+    | (_share >= 0.9) & (_is_unnamed | (c("loading_at_address") >= 5))
 )
 
 _BY_AGENT = {
@@ -42,7 +48,7 @@ _BY_AGENT = {
     Reason.NAMED: c("claim") == Claim.NAMED_ROBOT,
     # Safari fetches icons under another name than its own.
     Reason.PROGRAM: (c("claim") == Claim.PROGRAM) & ~_browses & (c("icons") < c("requests")),
-    Reason.NO_AGENT: _sent_no_agent & _agents_get_through & ~(_has_views & (c("embedded") > 0)),
+    Reason.NO_AGENT: _sent_no_agent & c("agents_get_through") & ~(_has_views & (c("embedded") > 0)),
 }
 _BY_BEHAVIOUR = {
     Reason.PROBES: (
@@ -75,7 +81,7 @@ _BY_BEHAVIOUR = {
 _may_be_cached = (c("views") <= MOST_CACHED_VIEWS) & (
     (c("links") + c("revalidated") > 0)
     | (c("searched") > 0) & (c("views") <= 5)
-    | c("near_midnight") & ((c("referred") > 0) | _no_referrers)
+    | c("near_midnight") & ((c("referred") > 0) | c("no_referrers"))
 )
 _skips_assets = ~_loads & (c("views") > c("documents")) & ~_may_be_cached
 
@@ -104,7 +110,20 @@ def judge_visitors(visitors: pl.DataFrame, rules: Rules, keep_robots: bool) -> p
     is_browser = (c("reason") == PERSON) & (c("claim") == Claim.BROWSER) & ~c("crowd")
     doubtful = is_browser & _skips_assets & (Reason.NO_ASSETS.key not in rules.ignored_reasons)
     return (
-        visitors.with_columns(crowd=_is_crowd)
+        _with_context(visitors)
+        .lazy()
+        .with_columns(crowd=_is_crowd)
         .with_columns(reason=reason.cast(pl.Int8))
         .select(*_KEPT, "reason", doubtful=doubtful, browser=is_browser)
+        .collect()
     )
+
+
+def _with_context(visitors: pl.DataFrame) -> pl.DataFrame:
+    """Add what all the visitors of the same day did, and those at the same address on that day."""
+    days = visitors.group_by("day", maintain_order=True).agg(**_OF_THE_DAY).drop("day")
+    day, _ = group_by(visitors["day"].to_numpy())
+    address, _ = group_by(visitors["address"].to_numpy(), day)
+    own = visitors.select(from_address=_plausible_requests, loading_at_address=_loads)
+    sums = {each.name: np.bincount(address, each.to_numpy()).take(address) for each in own}
+    return visitors.hstack(days[day]).with_columns(**sums)

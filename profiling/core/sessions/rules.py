@@ -59,9 +59,15 @@ class Rules:
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
+    @property
+    def hides_addresses(self) -> bool:
+        """In the names of pages, and from the start: runs and trends copy those names."""
+        return self.retention_days > 0
+
     def builds_like(self, other: "Rules") -> bool:
         """Whether both give the same sessions."""
-        return replace(self, retention_days=0) == replace(other, retention_days=0)
+        alike = replace(self, retention_days=other.retention_days) == other
+        return alike and self.hides_addresses == other.hides_addresses
 
 
 def _check(entries: tuple[str, ...]) -> None:

@@ -5,15 +5,17 @@ them afterwards, so the lines are gone through once.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
+from profiling.core.durations import SECOND_MS
 from profiling.core.groups import group_by
 from profiling.core.sessions.days import Window
 from profiling.core.sessions.evidence import Evidence, count_evidence
-from profiling.core.sessions.gathering import Parts, gather
+from profiling.core.sessions.gathering import Part, gather
 from profiling.core.sessions.judging import judge
 from profiling.core.sessions.outcomes import BY_NUMBER, Kind, Reason
 from profiling.core.sessions.pages import Pages
@@ -36,7 +38,7 @@ class Sifted:
     answers: pl.DataFrame
     parameter_counts: pl.DataFrame
     evidence: dict[int, Evidence]
-    last_times: dict[int, int]
+    last_times: dict[int, int]  # of each day that has requests, in order
 
     def page_views(self, urls: pl.Series, verdicts: Verdicts) -> pl.DataFrame:
         """People's, in time order: day, visitor, time, url, referrer, device."""
@@ -68,24 +70,26 @@ def _settled(column: str, verdicts: Verdicts) -> pl.Expr:
     return pl.when(is_robot).then(int(Reason.NO_ASSETS)).otherwise(column).alias(column)
 
 
-def sift(parts: Parts, window: Window, rules: Rules, keep_robots: bool = False) -> Sifted | None:
+def sift(
+    parts: Iterable[Part], window: Window, rules: Rules, keep_robots: bool = False
+) -> Sifted | None:
     """None if no line falls in the window."""
     lines, files, repeat_days, repeat_files = gather(parts, window)
     if not len(lines):
         return None
-    judged, day = judge(lines, window, rules, keep_robots), window.place(lines.time)
-    ends = np.flatnonzero(np.append(day[1:] != day[:-1], True))
-    last_times = {window.days[day[end]]: int(lines.time[end]) // 1000 for end in ends}
+    judged, days = judge(lines, window, rules, keep_robots), window.day_of(lines.time)
+    ends = np.flatnonzero(np.append(days[1:] != days[:-1], True))
+    last_times = {int(days[end]): int(lines.time[end]) // SECOND_MS for end in ends}
     del lines  # the bulk of the memory, and no longer needed
 
-    repeats = np.full_like(repeat_days, Kind.SEEN_BEFORE), np.zeros(len(repeat_days), bool)
+    seen = np.full(len(repeat_days), Kind.SEEN_BEFORE, np.int8)
     tallies = [
-        _tally(window.numbers(day), files, judged.outcome, judged.doubtful),
-        _tally(window.numbers(repeat_days), repeat_files, *repeats),
+        _tally(days, files, judged.outcome, judged.doubtful),
+        _tally(repeat_days, repeat_files, seen, np.zeros(len(seen), bool)),
     ]
-    visitors = judged.visitors.with_columns(day=window.numbers(judged.visitors["day"].to_numpy()))
+    visitors = judged.visitors
     asks = judged.asks.with_columns(visitors["day"].gather(judged.asks["visitor"]))
-    pages, views = Pages.of(judged.urls), _views(asks, visitors)
+    pages, views = Pages.of(judged.urls, rules.hides_addresses), _views(asks, visitors)
     agents = visitors.group_by("day", "agent", "reason", "doubtful")
     return Sifted(
         pages=pages,
@@ -100,9 +104,9 @@ def sift(parts: Parts, window: Window, rules: Rules, keep_robots: bool = False) 
 
 
 def _views(asks: pl.DataFrame, visitors: pl.DataFrame) -> pl.DataFrame:
-    views = asks.drop("status").filter(outcome=Kind.PAGE_VIEW).drop("outcome")
+    views = asks.drop("status", "outcome").filter(asks["outcome"] == Kind.PAGE_VIEW)
     who = visitors.select("device", visitor="hash")[views["visitor"]]
-    return views.with_columns(c("time") // 1000, *who)
+    return views.with_columns(*who, time=views["time"].to_numpy() // SECOND_MS)
 
 
 def _tally(

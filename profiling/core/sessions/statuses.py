@@ -3,11 +3,14 @@
 import numpy as np
 import polars as pl
 
+from profiling.core.durations import DAY_MS
 from profiling.core.groups import group_by
+from profiling.core.sessions.addresses import MASK
 from profiling.core.sessions.hashing import hash_texts
 from profiling.core.sessions.outcomes import Kind
 
-DAY_MS = 86_400_000
+SERVED, MISSING = (200, 304), (404, 410)
+MOVES, DETOURS = (301, 308), (302, 303, 307, 401, 403)
 
 c = pl.col
 
@@ -18,14 +21,12 @@ def last_answers(asks: pl.DataFrame) -> pl.DataFrame:
         asks[name].to_numpy() for name in ("status", "outcome", "doubtful", "time")
     )
     # A person follows a redirect, so one that only leads to HTTPS ends with the page served.
-    is_detour = (
-        (status == 302) | (status == 303) | (status == 307) | (status == 401) | (status == 403)
-    )
-    has_moved = (is_detour | (status == 301) | (status == 308)) & (outcome == Kind.ERROR)
+    is_detour = _is_in(status, DETOURS)
+    has_moved = _is_in(status, MOVES + DETOURS) & (outcome == Kind.ERROR)
     answers = {
         "viewed": outcome == Kind.PAGE_VIEW,
-        "served": (status == 200) | (status == 304),
-        "refused": (status == 404) | (status == 410) | has_moved & ~doubtful,
+        "served": _is_in(status, SERVED),
+        "refused": _is_in(status, MISSING) | has_moved & ~doubtful,
         "moved": has_moved,  # for the doubtful too
     }
     # A page may send some people to sign in and serve others, so a day without serving must pass.
@@ -37,6 +38,11 @@ def last_answers(asks: pl.DataFrame) -> pl.DataFrame:
     return asks.select("day", "page")[firsts].with_columns(**last)
 
 
+def _is_in(status: np.ndarray, statuses: tuple[int, ...]) -> np.ndarray:
+    """Ten times as fast as `np.isin`, for so few."""
+    return np.logical_or.reduce([status == each for each in statuses])
+
+
 def name_answers(
     answers: pl.DataFrame, urls: pl.Series, is_whole: np.ndarray, trust_doubtful: bool
 ) -> pl.DataFrame:
@@ -45,12 +51,16 @@ def name_answers(
     Only pages that someone viewed keep their URL beside its hash, as probes put anything in theirs.
     A refusal counts if the URL `is_whole`: that of `/plant?id=0` says nothing of `/plant`.
     """
-    pages = answers["page"].to_numpy()
+    pages, texts = answers["page"].to_numpy(), urls.cast(pl.String)
     refused = pl.max_horizontal("refused", "moved") if trust_doubtful else c("refused")
+    # With its address masked a URL leads nowhere, so it counts as gone.
+    is_masked = texts.str.contains(MASK, literal=True).gather(pages)
     return answers.select(
         "day",
-        key=hash_texts(urls.cast(pl.String)).take(pages),
-        url=pl.when(c("viewed") > 0).then(urls.gather(pages)),
+        key=hash_texts(texts).take(pages),
+        url=pl.when(c("viewed") > 0).then(urls.gather(pages)).cast(pl.String),
         served="served",
-        refused=refused * pl.Series(is_whole.take(pages)),
+        refused=pl.when(is_masked)
+        .then(c("served") + 1)
+        .otherwise(refused * pl.Series(is_whole.take(pages))),
     )

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from profiling.core.logs.coded import Coded
+from profiling.core.sessions.summing import RunningSum
 from profiling.core.sessions.table import Sessions
 
 Blob = bytes | memoryview
@@ -25,9 +26,9 @@ NO_SESSIONS = pl.DataFrame(
 
 
 def pack(frame: pl.DataFrame) -> bytes:
-    """An Arrow stream. A categorical's codes mean nothing outside this process, so it is text."""
-    plain = [each.cast(pl.String) if each.dtype == pl.Categorical else each for each in frame]
-    return pl.DataFrame(plain).write_ipc_stream(None, compression="zstd").getvalue()
+    """An Arrow stream, in the older layout of text: the newer also keeps that of dropped rows."""
+    layout = pl.CompatLevel.oldest()
+    return frame.write_ipc_stream(None, compression="zstd", compat_level=layout).getvalue()
 
 
 def unpack(blobs: Iterable[Blob], columns: list[str] | None = None) -> Iterator[pl.DataFrame]:
@@ -42,17 +43,16 @@ def unpack_sessions(
     return pl.concat([empty, *(day.cast(empty.schema) for day in unpack(blobs, columns))])
 
 
-def by_day(frame: pl.DataFrame, days: np.ndarray | None = None) -> dict[int, pl.DataFrame]:
+def by_day(frame: pl.DataFrame, days: pl.Series | None = None) -> dict[int, pl.DataFrame]:
     """Slices of a frame that is in order of its `day` column, or of `days`."""
-    days = frame["day"].to_numpy() if days is None else days
-    starts = np.flatnonzero(np.diff(days, prepend=days[:1] - 1)).tolist()
-    ends = [*starts[1:], len(frame)]
-    return {int(days[start]): frame[start:end] for start, end in zip(starts, ends, strict=False)}
+    runs = (frame["day"] if days is None else days).rle().struct.unnest()
+    ends = runs.with_columns(end=pl.col("len").cum_sum())
+    return {day: frame[end - length : end] for length, day, end in ends.iter_rows()}
 
 
 def by_start_day(views: pl.DataFrame) -> dict[int, pl.DataFrame]:
     start_day = pl.when("first").then("day").forward_fill()
-    return by_day(views, views.select(start_day).to_series().to_numpy())
+    return by_day(views, views.select(start_day).to_series())
 
 
 def coded(texts: pl.Series) -> Coded:
@@ -95,14 +95,14 @@ def digest(views: pl.DataFrame) -> str:
     return hashlib.sha256(b"".join([*numbers, *map(str.encode, texts.row(0))])).hexdigest()[:32]
 
 
-def gone(statuses: list[pl.DataFrame]) -> set[str]:
+def gone(statuses: Iterable[pl.DataFrame]) -> set[str]:
     """The pages that were once viewed, and were refused the last time."""
-    c = pl.col
-    if not any(each["refused"].max() for each in statuses):
+    last = RunningSum(_latest_answers, statuses).total()
+    if last is None:
         return set()
-    last = (
-        pl.concat(statuses)
-        .group_by("key")
-        .agg(c("url").drop_nulls().first(), c("served", "refused").max())
-    )
-    return set(last.filter(c("url").is_not_null(), c("refused") > c("served"))["url"])
+    return set(last.filter(pl.col("refused") > pl.col("served"))["url"].drop_nulls())
+
+
+def _latest_answers(statuses: pl.DataFrame) -> pl.DataFrame:
+    url, times = pl.col("url").first(ignore_nulls=True), pl.col("served", "refused").max()
+    return statuses.group_by("key").agg(url, times)

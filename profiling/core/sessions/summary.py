@@ -7,12 +7,15 @@ from datetime import UTC, datetime
 from itertools import pairwise
 from typing import Any
 
+from profiling.core.durations import HOUR_SECONDS
 from profiling.core.sessions.receipt import Example, Receipt
 
 MOST_EXAMPLES = 20
 NEARLY_ALL = 0.9
 ENOUGH_REQUESTS = 20
-BUSY_HOUR = 100
+TOLERABLY_UNREADABLE = 0.05
+BUSY_HOUR = 100  # requests
+GAP_HOURS, STEADY_GAP_HOURS = 24, 2
 ONE_ADDRESS = (
     "Nearly every request comes from one address, probably a proxy or load balancer, so people "
     "who use the same browser count as one visitor. Log the X-Forwarded-For header."
@@ -75,7 +78,7 @@ class Summary:
             found.append(ONE_ADDRESS)
         if self.without_agent > NEARLY_ALL * requests:
             found.append(NO_AGENTS)
-        if self.unreadable > requests / 20:
+        if self.unreadable > TOLERABLY_UNREADABLE * requests:
             found.append(
                 f"{self.unreadable / (requests + self.unreadable):.0%} of the lines could not be "
                 "read. If the server has a log format of its own, paste it into the site's rules."
@@ -87,14 +90,14 @@ class Summary:
         return found
 
     def gaps(self) -> list[tuple[int, int]]:
-        """Silences of a whole day, or of two hours in the midst of steady traffic."""
-        return [
-            (before + 1, after)
-            for before, after in pairwise(sorted(self.hours))
-            if after - before
-            > (2 if min(self.hours[before], self.hours[after]) > BUSY_HOUR else 24)
-        ]
+        """The first silent hour of each, and the hour in which requests come again."""
+        found = []
+        for before, after in pairwise(sorted(self.hours)):
+            is_steady = min(self.hours[before], self.hours[after]) > BUSY_HOUR
+            if after - before > (STEADY_GAP_HOURS if is_steady else GAP_HOURS):
+                found.append((before + 1, after))
+        return found
 
 
 def _hour(number: int) -> str:
-    return f"{datetime.fromtimestamp(number * 3600, UTC):%Y-%m-%d %H:%M}"
+    return f"{datetime.fromtimestamp(number * HOUR_SECONDS, UTC):%Y-%m-%d %H:%M}"

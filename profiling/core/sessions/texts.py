@@ -7,8 +7,6 @@ from urllib.parse import unquote
 import polars as pl
 
 MAX_HOST = 253
-IPV4 = r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}"
-IPV6 = r"(?:[0-9a-fA-F]{1,4}:){7}[0-9a-fA-F]{1,4}|(?:[0-9a-fA-F]{1,4}:)+(?::[0-9a-fA-F]{1,4})+"
 _UNSHOWABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\udc80-\udcff]")
 
 
@@ -42,18 +40,9 @@ def _encode(found: re.Match[str]) -> str:
     return "".join(f"%{byte:02X}" for byte in found[0].encode(errors="surrogateescape"))
 
 
-def mask_addresses(texts: pl.Series) -> pl.Series:
-    """Put `*` for each address. What follows `rv:`, or a name and a slash, is a version.
-
-    >>> mask_addresses(pl.Series(["Chrome/141.0.0.0 from 192.0.2.1, http://192.0.2.2/"]))[0]
-    'Chrome/141.0.0.0 from *, http://*/'
-    """
-    return texts.str.replace_all(rf"(^|//|[^\w/.:]|[^v]:)(?:{IPV4}|{IPV6})\b", "${1}*")
-
-
 def site_hosts(hosts: pl.Series) -> pl.Series:
-    """Hosts without `www.`. An address or a server's catch-all name says nothing: it is empty."""
-    unnamed = rf"^(?:.*{IPV4}.*|.*:.*|localhost|_|\*)$"
+    """Hosts without `www.`. One named by its address, or a catch-all, says nothing: it is empty."""
+    unnamed = r"^(?:.*[0-9]{1,3}(?:[.-][0-9]{1,3}){3}.*|.*:.*|localhost|_|\*)$"
     return (
         hosts.str.head(MAX_HOST)
         .str.to_lowercase()

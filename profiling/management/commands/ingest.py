@@ -52,7 +52,7 @@ class Command(DatabaseCommand):
         for upload in uploads:
             self.stdout.write(f"{upload.name}\n{upload.receipt.text()}")
         for said in (*skipped, *site.notices.filter(pk__gt=told)):
-            self.stderr.write(str(said), str)
+            self.stderr.write(str(said), style_func=str)
 
     def follow(self, site: Site, path: Path) -> None:
         from profiling.services.intake.follow import follow

@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import BinaryIO
+from itertools import islice
+from typing import BinaryIO, NamedTuple
 
 from django.db import transaction
 from django.db.models import F, Max
@@ -16,10 +17,22 @@ from profiling.core.threads import in_threads
 from profiling.core.zstd import zstd
 from profiling.models.intake import Chunk, ChunkLines, ChunkText, Upload
 from profiling.queries.uploads import site_rules
-from profiling.services.intake.parsing import parse_chunk
+from profiling.services.blobs import sending_blobs
+from profiling.services.intake.parsing import PART_CHUNKS, parse_chunk
 
 MOST_NOTES = 20
-Piece = tuple[Chunk, log_chunks.Chunk]
+COMPRESSION_LEVEL = 1
+
+
+class Piece(NamedTuple):
+    row: Chunk
+    text: log_chunks.Chunk
+
+
+class Packed(NamedTuple):
+    row: Chunk
+    text: bytes
+    lines: bytes | None
 
 
 def store_chunks(upload: Upload, stream: BinaryIO, parse: bool = False) -> None:
@@ -29,21 +42,27 @@ def store_chunks(upload: Upload, stream: BinaryIO, parse: bool = False) -> None:
     """
     site, rules = upload.site, site_rules(upload.site)
 
-    def prepare(piece: Piece) -> tuple[Chunk, bytes, bytes | None]:
-        chunk, text = piece
-        lines = parse_chunk(chunk, text, site, rules) if parse else None
-        return chunk, zstd.compress(text.data, 1), lines
+    def pack(piece: Piece) -> Packed:
+        lines = parse_chunk(piece.row, piece.text, site, rules) if parse else None
+        return Packed(piece.row, zstd.compress(piece.text.data, COMPRESSION_LEVEL), lines)
 
     fingerprint = hashlib.sha256()
-    for chunk, text, lines in in_threads(prepare, _pieces(upload, stream, rules.log_format)):
-        fingerprint.update(text)
-        with transaction.atomic():
-            chunk.save()
-            # By id: linked objects form a cycle, which holds their bytes until a collection.
-            ChunkText.objects.create(chunk_id=chunk.pk, data=text)
-            if lines:
-                ChunkLines.objects.create(chunk_id=chunk.pk, data=lines)
+    packed = in_threads(pack, _pieces(upload, stream, rules.log_format))
+    while some := list(islice(packed, PART_CHUNKS)):
+        _save(some)
+        fingerprint.update(b"".join(each.text for each in some))
     upload.fingerprint = fingerprint.hexdigest()
+
+
+@transaction.atomic
+def _save(packed: list[Packed]) -> None:
+    Chunk.objects.bulk_create(each.row for each in packed)
+    # By id: linked objects form a cycle, which holds their bytes until a collection.
+    texts = [ChunkText(chunk_id=each.row.pk, data=each.text) for each in packed]
+    lines = [ChunkLines(chunk_id=each.row.pk, data=each.lines) for each in packed if each.lines]
+    with sending_blobs():
+        ChunkText.objects.bulk_create(texts)
+        ChunkLines.objects.bulk_create(lines)
 
 
 def _pieces(upload: Upload, stream: BinaryIO, log_format: str) -> Iterator[Piece]:
@@ -53,7 +72,8 @@ def _pieces(upload: Upload, stream: BinaryIO, log_format: str) -> Iterator[Piece
             if upload.lines:  # the file goes on from those
                 text = replace(text, first_line=upload.lines + text.first_line)
             where = {"file": place, "file_name": printable(file.name), "header": text.header}
-            yield Chunk(upload=upload, number=number, first_line=text.first_line, **where), text
+            row = Chunk(upload=upload, number=number, first_line=text.first_line, **where)
+            yield Piece(row, text)
             number += 1
             upload.size += len(text.data)
         if file.note and len(upload.notes) < MOST_NOTES:

@@ -109,9 +109,7 @@ class Follower:
             raise InputError(f"Another process is following {self.path} for this site.")
         # An upload for each day, so that retention can remove the old ones.
         name = f"{self.path.name}, followed on {timezone.localdate(timezone=self.site.zone)}"
-        states = (Upload.State.WAITING, Upload.State.COUNTED)
-        growing = self.site.uploads.filter(name=name, state__in=states, expired_at=None)
-        if upload := growing.filter(pk=followed.upload_id or 0).first():
+        if upload := uploads.extendable(self.site).filter(pk=followed.upload_id, name=name).first():
             uploads.extend(upload, BytesIO(lines))
         else:
             upload = uploads.receive(self.site, name, BytesIO(lines), wake_worker=False)

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import islice
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
+from profiling.core.durations import SECOND_MS
 from profiling.core.logs import chunks as log_chunks
 from profiling.core.logs.parse import parse
 from profiling.core.progress import Progress, quiet
+from profiling.core.sessions.hashing import KEY_BYTES
 from profiling.core.sessions.lines import Lines, summarise
 from profiling.core.sessions.rules import Rules
 from profiling.core.threads import in_threads
@@ -17,9 +20,10 @@ from profiling.models.intake import Chunk, ChunkLines, ChunkText
 from profiling.models.jobs import Job, Worker
 from profiling.models.sites import Site
 from profiling.queries.uploads import site_rules
+from profiling.services.blobs import sending_blobs
 from profiling.services.jobs import Work
 
-PART_CHUNKS = 4
+PART_CHUNKS = 4  # parsed by one worker, and stored in one transaction
 WORKER_SILENCE = timedelta(minutes=1)
 
 
@@ -64,20 +68,31 @@ def _parse(work: Work, chunks: Sequence[Chunk], rules: Rules, progress: Progress
         text = log_chunks.Chunk(zstd.decompress(data), chunk.first_line, chunk.header)
         return chunk, parse_chunk(chunk, text, work.site, rules)
 
-    texts = ((chunk, bytes(ChunkText.objects.get(pk=chunk.pk).data)) for chunk in chunks)
-    for done, (chunk, lines) in enumerate(in_threads(parse_stored, texts)):
+    texts = ((chunk, ChunkText.objects.get(pk=chunk.pk).data) for chunk in chunks)
+    parsed, done = in_threads(parse_stored, texts), 0
+    while some := dict(islice(parsed, PART_CHUNKS)):
+        done += len(some)
         progress("Reading lines", done / len(chunks))
         with work.saving():
-            chunk.save(update_fields=["parsed_with", "summary", "first_time", "last_time"])
-            ChunkLines(chunk_id=chunk.pk, data=lines).save()
+            _save(some)
+
+
+def _save(parsed: dict[Chunk, bytes]) -> None:
+    for chunk in parsed:
+        chunk.save(update_fields=["parsed_with", "summary", "first_time", "last_time"])
+    ChunkLines.objects.filter(chunk__in=parsed).delete()
+    with sending_blobs():
+        ChunkLines.objects.bulk_create(
+            ChunkLines(chunk_id=chunk.pk, data=lines) for chunk, lines in parsed.items()
+        )
 
 
 def parse_chunk(chunk: Chunk, text: log_chunks.Chunk, site: Site, rules: Rules) -> bytes:
     """Fill in what the chunk's row says of its lines, and return them packed. Nothing is saved."""
     parsed = parse(text, rules.time_zone, rules.log_format)
-    lines = Lines.of(parsed.requests, bytes.fromhex(site.visitor_key)[:16])
+    lines = Lines.of(parsed.requests, bytes.fromhex(site.visitor_key)[:KEY_BYTES])
     chunk.parsed_with = _setting(rules)
     chunk.summary = summarise(parsed, lines, chunk.file_name).as_json()
-    chunk.first_time = int(lines.time.min()) // 1000 if len(lines) else None
-    chunk.last_time = int(lines.time.max()) // 1000 if len(lines) else None
+    chunk.first_time = int(lines.time.min()) // SECOND_MS if len(lines) else None
+    chunk.last_time = int(lines.time.max()) // SECOND_MS if len(lines) else None
     return lines.pack()

@@ -2,9 +2,9 @@
 
 from profiling.core.errors import InputError
 from profiling.core.progress import between
-from profiling.services.intake.building import build
-from profiling.services.intake.days import publish
+from profiling.services.intake.building import building
 from profiling.services.intake.parsing import parse_chunks
+from profiling.services.intake.publishing import publish
 from profiling.services.intake.stored_lines import counted_chunks, days_of
 from profiling.services.intake.uploads import FROZEN
 from profiling.services.jobs import Work
@@ -13,9 +13,9 @@ from profiling.services.jobs import Work
 def rebuild(work: Work) -> None:
     chunks = counted_chunks(work.site)
     rules = parse_chunks(work, chunks, between(work.report, 0, 0.3))
-    built = build(work.site, rules, chunks, None, between(work.report, 0.3, 0.95))
-    with work.publishing():
-        publish(built, chunks)
+    progress = between(work.report, 0.3, 1)
+    with building(work.site, rules, chunks, None, progress) as build, work.publishing():
+        publish(build)
 
 
 def remove_upload(work: Work) -> None:
@@ -27,8 +27,7 @@ def remove_upload(work: Work) -> None:
     counted = counted_chunks(work.site)
     rules = parse_chunks(work, counted, between(work.report, 0, 0.1))
     changed = days_of(counted.filter(upload=upload), rules.time_zone)
-    others = counted.exclude(upload=upload)
-    built = build(work.site, rules, others, changed, between(work.report, 0.1, 0.95))
-    with work.publishing():
-        publish(built, others)
+    others, progress = counted.exclude(upload=upload), between(work.report, 0.1, 1)
+    with building(work.site, rules, others, changed, progress) as build, work.publishing():
+        publish(build)
         upload.delete()

@@ -1,15 +1,16 @@
-"""Removing addresses after a time, while keeping the page views that came with them."""
+"""Finding the uploads whose addresses have been kept long enough, and the job that removes them."""
 
 from datetime import timedelta
+from itertools import groupby
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from profiling.core.progress import between
-from profiling.models.intake import Chunk, ChunkLines, ChunkText, Upload
+from profiling.core.progress import Progress, between
+from profiling.models.intake import Upload
 from profiling.models.jobs import Job
 from profiling.models.sites import Site
-from profiling.queries.uploads import site_rules, site_verdicts
+from profiling.queries.uploads import built_rules, site_rules
 from profiling.services import jobs
 from profiling.services.erasing import empty_journal
 from profiling.services.intake.uploads import discard_abandoned
@@ -24,14 +25,15 @@ def queue_expiries() -> None:
 
 
 def expire(work: jobs.Work) -> None:
-    due = list(_due(work.site))
-    for done, upload in enumerate(due):
-        work.report("Removing addresses", done / len(due))
-        if upload.counted_through:
-            _freeze(work, upload, done / len(due))
-        else:  # its job failed or was cancelled, so it has no page views to keep
-            with work.saving():
-                upload.delete()
+    with work.saving():  # their jobs failed or were cancelled, so they have no page views to keep
+        _due(work.site).filter(counted_through=0).delete()
+    # Freezing judges an upload's days again, so those that end on the same day go together.
+    due = _due(work.site).order_by("last_time")
+    groups = [list(own) for _, own in groupby(due, lambda u: u.last_time and u.last_time.date())]
+    for done, uploads in enumerate(groups):
+        _freeze(work, uploads, between(work.report, done / len(groups), (done + 1) / len(groups)))
+    if groups and not site_rules(work.site).builds_like(built_rules(work.site)):
+        jobs.enqueue(Job.Kind.REBUILD, work.site)  # or the names of pages might keep addresses
     empty_journal()
 
 
@@ -41,35 +43,22 @@ def _due(site: Site) -> QuerySet[Upload]:
     cutoff = timezone.now() - timedelta(days=days)
     old = site.uploads.filter(Q(created_at__lt=cutoff) | Q(last_time__lt=cutoff), expired_at=None)
     settled = old.exclude(state=Upload.State.RECEIVING).exclude(job__state__in=Job.UNFINISHED)
-    return settled.order_by("pk") if days else settled.none()
+    return settled if days else settled.none()
 
 
-def _freeze(work: jobs.Work, upload: Upload, done: float) -> None:
-    from profiling.core.sessions.freezing import Freezer, anonymous, settle
-    from profiling.core.sessions.lines import Lines
+def _freeze(work: jobs.Work, uploads: list[Upload], progress: Progress) -> None:
+    # Here, so that a worker can look for what is due without loading the parser.
+    from profiling.core.sessions.shelf import open_shelf
+    from profiling.services.intake.freezing import frozen_lines, store_frozen
     from profiling.services.intake.parsing import parse_chunks
-    from profiling.services.intake.stored_lines import StoredLines, counted_chunks, days_of
+    from profiling.services.intake.stored_lines import counted_chunks
 
-    counted = counted_chunks(work.site)
-    rules = parse_chunks(work, counted, between(work.report, done, done))
-    verdicts, own = site_verdicts(work.site), counted.filter(upload=upload)
-    lines = StoredLines(counted, days_of(own, rules.time_zone), rules.time_zone)
-    outcomes = lines.map(lambda parts, window: settle(parts, window, rules, verdicts))
-    freezer = Freezer(list(outcomes), rules, verdicts)
-    chunks, frozen = list(own), []
-    for chunk in chunks:
-        work.report("Removing addresses", done)
-        stored = Lines.unpack(bytes(ChunkLines.objects.get(pk=chunk.pk).data))
-        frozen.append(ChunkLines(chunk=chunk, data=freezer.freeze(stored).pack()))
-        chunk.summary["examples"], chunk.file_name = [], anonymous(chunk.file_name)
-    with work.saving():
-        if not _due(work.site).filter(pk=upload.pk).exists():  # changed while it was worked on
-            return
-        upload.chunks.filter(pk__gt=upload.counted_through).delete()
-        ChunkText.objects.filter(chunk__upload=upload).delete()
-        ChunkLines.objects.filter(chunk__upload=upload).delete()
-        ChunkLines.objects.bulk_create(frozen, batch_size=10)
-        Chunk.objects.bulk_update(chunks, ["summary", "file_name"], batch_size=100)
-        upload.examples, upload.expired_at, upload.state = [], timezone.now(), Upload.State.COUNTED
-        upload.name, upload.notes = anonymous(upload.name), list(map(anonymous, upload.notes))
-        upload.save(update_fields=["examples", "expired_at", "state", "name", "notes"])
+    rules = parse_chunks(work, counted_chunks(work.site), between(progress, 0, 0))
+    with open_shelf() as shelf:
+        lines = frozen_lines(work.site, uploads, rules, progress)
+        frozen = {chunk: shelf.put(data) for chunk, data in lines}
+        with work.saving():
+            for upload in uploads:
+                # It may have been extended, or the rule changed, in the meantime.
+                if _due(work.site).filter(pk=upload.pk).exists():
+                    store_frozen(upload, frozen)

@@ -35,9 +35,9 @@ def overrule(site: Site, agent: str, robot: bool | None) -> None:
     lock(site)
     rules = site_rules(site)
     agent = agent or NO_AGENT
-    people = [each for each in rules.people_agents if each != agent] + [agent] * (robot is False)
-    robots = [each for each in rules.robot_agents if each != agent] + [agent] * (robot is True)
-    change_rules(site, replace(rules, people_agents=tuple(people), robot_agents=tuple(robots)))
+    people = _with_or_without(rules.people_agents, agent, robot is False)
+    robots = _with_or_without(rules.robot_agents, agent, robot is True)
+    change_rules(site, replace(rules, people_agents=people, robot_agents=robots))
 
 
 @transaction.atomic
@@ -45,5 +45,10 @@ def use_reason(site: Site, reason: str, used: bool) -> None:
     """Start or stop setting visitors aside for one reason, named by its key."""
     lock(site)
     rules = site_rules(site)
-    ignored = [each for each in rules.ignored_reasons if each != reason] + [reason] * (not used)
-    change_rules(site, replace(rules, ignored_reasons=tuple(ignored)))
+    ignored = _with_or_without(rules.ignored_reasons, reason, not used)
+    change_rules(site, replace(rules, ignored_reasons=ignored))
+
+
+def _with_or_without(entries: tuple[str, ...], entry: str, is_wanted: bool) -> tuple[str, ...]:
+    others = tuple(each for each in entries if each != entry)
+    return (*others, entry) if is_wanted else others

@@ -1,29 +1,42 @@
-"""Filling the table of sessions."""
+"""Filling the table of sessions, past the ORM, which is far too slow for a million rows."""
 
+from itertools import chain
+
+import numpy as np
 import polars as pl
 from django.db import connection
 
+from profiling.core.sessions import stored
 from profiling.models.intake import Session
 
-ROWS_AT_ONCE = 50_000
+STATEMENT_ROWS = 1000  # SQLite takes many rows in a statement twice as fast as one in each
 
 
-def insert_sessions(sessions: pl.DataFrame, site_id: int) -> None:
-    """Past the ORM, which is far too slow for a million rows."""
-    is_postgresql = connection.vendor == "postgresql"
-    spelling = "%Y-%m-%d %H:%M:%S" + ("+00" if is_postgresql else "")
-    columns = ", ".join(f'"{name}"' for name in [*sessions.columns, "site_id"])
-    table = f"{Session._meta.db_table} ({columns})"
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        for part in sessions.iter_slices(ROWS_AT_ONCE):
-            rows = part.with_columns(
-                *(pl.from_epoch(name).dt.strftime(spelling) for name in ("start", "end")),
-                pl.col("day").cast(pl.String),
-                site_id=site_id,
-            )
-            if is_postgresql:
-                with cursor.copy(f"COPY {table} FROM STDIN (FORMAT csv)") as copy:
-                    copy.write(rows.write_csv(include_header=False, quote_style="always"))
-            else:
-                marks = ", ".join(["%s"] * rows.width)
-                cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", rows.rows())
+def table_rows(views: pl.DataFrame) -> pl.DataFrame:
+    """With times as both databases read them: their connections are set to UTC."""
+    return stored.session_rows(views).with_columns(
+        *(pl.from_epoch(name).dt.strftime("%F %T") for name in ("start", "end")),
+        entry=views["url"].filter(views["first"]),
+        page_views=np.diff(views["first"].arg_true().to_numpy(), append=len(views)),
+    )
+
+
+def insert_sessions(rows: pl.DataFrame, site_id: int) -> None:
+    columns = ", ".join(f'"{name}"' for name in [*rows.columns, "site_id"])
+    insert = _copy if connection.vendor == "postgresql" else _insert
+    with connection.wrap_database_errors:
+        insert(f"{Session._meta.db_table} ({columns})", rows, site_id)
+
+
+def _copy(table: str, rows: pl.DataFrame, site_id: int) -> None:
+    statement = f"COPY {table} FROM STDIN (FORMAT csv)"
+    with connection.cursor() as cursor, cursor.copy(statement) as copy:
+        rows = rows.with_columns(site_id=site_id)
+        copy.write(rows.write_csv(include_header=False, quote_style="non_numeric"))
+
+
+def _insert(table: str, rows: pl.DataFrame, site_id: int) -> None:
+    marks = f"({'?, ' * rows.width}{site_id:d})"
+    for part in rows.cast({"day": pl.String}).iter_slices(STATEMENT_ROWS):
+        statement = f"INSERT INTO {table} VALUES {', '.join([marks] * len(part))}"
+        connection.connection.execute(statement, list(chain.from_iterable(part.rows())))

@@ -1,20 +1,20 @@
 """Finding the stored lines of some days."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 from django.db.models import F, QuerySet
 
-from profiling.core.sessions.days import Window, batches, requests_by_day
-from profiling.core.sessions.gathering import Parts
+from profiling.core.durations import DAY_SECONDS
+from profiling.core.sessions.days import Window, requests_by_day, windows
+from profiling.core.sessions.gathering import Part
 from profiling.core.sessions.lines import Lines
 from profiling.core.threads import in_threads
 from profiling.models.intake import Chunk, ChunkLines
 from profiling.models.sites import Site
 
 T = TypeVar("T")
-DAY_SECONDS = 86_400
 
 
 def counted_chunks(site: Site) -> QuerySet[Chunk]:
@@ -22,8 +22,14 @@ def counted_chunks(site: Site) -> QuerySet[Chunk]:
 
 
 def days_of(chunks: QuerySet[Chunk], zone: str) -> set[int]:
-    summaries = chunks.values_list("summary", flat=True)
-    return {day for summary in summaries for day in requests_by_day(dict(summary["hours"]), zone)}
+    hours = chunks.values_list("summary__hours", flat=True)
+    return {day for own in hours for day in requests_by_day(dict(own), zone)}
+
+
+class Source(NamedTuple):
+    chunk: int
+    file: int
+    days: Collection[int]
 
 
 class StoredLines:
@@ -36,29 +42,29 @@ class StoredLines:
         )
         # The first to hold a line keeps it. A frozen one must, as its outcome is fixed.
         order = (F("upload__expired_at").asc(nulls_last=True), "upload", "number")
-        rows = near.order_by(*order).values_list("pk", "upload", "file", "summary")
-        self._chunks: list[tuple[int, int, Collection[int]]] = []
+        rows = near.order_by(*order).values_list("pk", "upload", "file", "summary__hours")
+        self._sources: list[Source] = []
         files: dict[tuple[int, int], int] = {}
         sizes: Counter[int] = Counter()
-        for pk, upload, file, summary in rows:
-            held = requests_by_day(dict(summary["hours"]), zone)
+        for pk, upload, file, hours in rows:
+            held = requests_by_day(dict(hours), zone)
             sizes.update({day: count for day, count in held.items() if day in days})
-            self._chunks.append((pk, files.setdefault((upload, file), len(files)), held.keys()))
+            self._sources.append(Source(pk, files.setdefault((upload, file), len(files)), held))
         self.uploads = [upload for upload, _ in files]  # of each file
-        self.windows = [Window(batch, zone) for batch in batches(sizes)]
+        self.windows = windows(sizes, zone)
 
-    def map(self, function: Callable[[Parts, Window], T]) -> Iterator[T]:
-        """Call a function, in threads, on each window and the lines of each file in it."""
+    def sources(self, window: Window) -> list[Source]:
+        """The chunks that may have lines in a window, in the order of its parts."""
+        days = set(window.days)
+        return [source for source in self._sources if not days.isdisjoint(source.days)]
 
-        def unpack(found: tuple[list[tuple[int, bytes]], Window]) -> T:
-            packed, window = found
-            parts = (packed.pop() for _ in range(len(packed)))  # frees each once it is read
-            return function(((file, Lines.unpack(data)) for file, data in parts), window)
+    def map(self, function: Callable[[Iterable[Part], Window], T]) -> Iterator[T]:
+        """Call a function, in threads, on each window's parts."""
+        found = ((self._parts(window), window) for window in self.windows)
+        return in_threads(lambda arguments: function(*arguments), found)
 
-        return in_threads(unpack, ((self._packed(each)[::-1], each) for each in self.windows))
-
-    def _packed(self, window: Window) -> list[tuple[int, bytes]]:
-        wanted = set(window.days)
-        files = {pk: file for pk, file, days in self._chunks if not wanted.isdisjoint(days)}
-        found = ChunkLines.objects.in_bulk(files)
-        return [(file, bytes(found[pk].data)) for pk, file in files.items()]
+    def _parts(self, window: Window) -> Iterator[Part]:
+        """Read now, in the thread that has the connection, but unpacked and freed one by one."""
+        sources = self.sources(window)
+        rows = ChunkLines.objects.in_bulk([source.chunk for source in sources])
+        return (Part(each.file, Lines.unpack(rows.pop(each.chunk).data)) for each in sources)

@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import BinaryIO
 
 from django.db import Error, IntegrityError, transaction
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from profiling.core.errors import InputError
@@ -16,6 +17,7 @@ from profiling.models.sites import Site
 from profiling.services import jobs
 from profiling.services.jobs.machine import is_alive, this_machine
 
+MAX_NAME = 255
 LONG_JOB_BYTES = 200 * 2**20
 LONGEST_RECEPTION = timedelta(hours=6)
 SITE_DELETED = "The site has been deleted."
@@ -34,7 +36,7 @@ def store(site: Site, name: str, stream: BinaryIO, parse: bool = False) -> Uploa
     from profiling.services.intake.chunks import store_chunks  # pages must load without the parser
 
     discard_abandoned()
-    name = printable(name)[-255:]
+    name = printable(name)[-MAX_NAME:]
     with transaction.atomic():
         lock(site)
         upload = site.uploads.create(name=name, machine=this_machine(), pid=os.getpid())
@@ -49,18 +51,22 @@ def store(site: Site, name: str, stream: BinaryIO, parse: bool = False) -> Uploa
     return upload
 
 
+def extendable(site: Site) -> QuerySet[Upload]:
+    states = (Upload.State.WAITING, Upload.State.COUNTED)
+    return site.uploads.filter(state__in=states, expired_at=None)
+
+
 @transaction.atomic
-def extend(upload: Upload, stream: BinaryIO, wake_worker: bool = False) -> None:
+def extend(upload: Upload, stream: BinaryIO) -> None:
     """Add lines that continue an upload's log, so that they may repeat its lines as reloads."""
     from profiling.services.intake.chunks import store_chunks
 
     lock(upload.site)
-    states = (Upload.State.WAITING, Upload.State.COUNTED)
-    if not Upload.objects.filter(pk=upload.pk, state__in=states, expired_at=None).exists():
+    if not extendable(upload.site).filter(pk=upload.pk).exists():
         raise InputError(f"{upload.name} has been deleted or frozen, so it takes no more lines.")
     upload.refresh_from_db()
     store_chunks(upload, stream)
-    submit(upload, wake_worker)
+    submit(upload, wake_worker=False)
 
 
 @transaction.atomic

@@ -3,7 +3,7 @@ from collections import defaultdict
 from hypothesis import given
 from hypothesis import strategies as st
 
-from profiling.core.sessions import days
+from profiling.core.sessions import cutting
 from tests.support.intake import DAY, FIREFOX, HOUR, MIDNIGHT, MINUTE, line, read, visit, visits
 
 
@@ -18,8 +18,8 @@ def test_a_visitor_is_an_address_and_an_agent():
     assert visits(read(lines).sessions) == [["/a"], ["/b"], ["/c"]]
 
 
-def test_a_session_goes_on_past_midnight_and_past_the_end_of_a_batch(monkeypatch):
-    monkeypatch.setattr(days, "BATCH_ROWS", 1)
+def test_a_session_goes_on_past_midnight_and_past_the_end_of_a_stretch(monkeypatch):
+    monkeypatch.setattr(cutting, "STRETCH_VIEWS", 1)
     assert visits(read(visit("/a", "/b", "/c", at=MIDNIGHT - 40)).sessions) == [["/a", "/b", "/c"]]
 
 

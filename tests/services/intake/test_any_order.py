@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from profiling.core.sessions import days, evidence, parameters
+from profiling.core.sessions import cutting, days, evidence, parameters, shelf, summing
 from profiling.models.sites import Site
 from profiling.queries.sessions import load_sessions
 from profiling.services.intake import uploads
@@ -42,7 +42,10 @@ def verdicts_flip_easily(monkeypatch, run_jobs):
     monkeypatch.setattr(evidence, "AMPLE_VISITORS", 1)
     for name in ("NAME_VISITORS", "PATH_VISITORS", "NAME_VALUES", "PATH_VALUES"):
         monkeypatch.setattr(parameters, name, 1)
-    monkeypatch.setattr(days, "BATCH_ROWS", 25)
+    monkeypatch.setattr(days, "WINDOW_REQUESTS", 25)
+    monkeypatch.setattr(cutting, "STRETCH_VIEWS", 4)
+    monkeypatch.setattr(summing, "MOST_UNSUMMED_ROWS", 4)
+    monkeypatch.setattr(shelf, "MEMORY_BYTES", 500)
 
 
 def twin_sites():

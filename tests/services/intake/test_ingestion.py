@@ -12,7 +12,7 @@ from profiling.models.jobs import Job, Worker
 from profiling.models.sites import Site
 from profiling.queries.sessions import day_digests, site_totals
 from profiling.services import jobs
-from profiling.services.intake import building, days, importing, uploads
+from profiling.services.intake import building, importing, publishing, uploads
 from tests.support.intake import DAY, MIDNIGHT, crowd, line, stream, visit
 from tests.support.intake_sites import BUILDING, adds_up, everything, ingest, stored_visits
 
@@ -136,7 +136,7 @@ def test_a_job_that_fails_while_storing_changes_nothing_and_can_be_tried_again(s
     ingest(site, visit("/a"))
     before = everything(site)
     with monkeypatch.context() as broken:
-        broken.setattr(days, "insert_sessions", full_disk)
+        broken.setattr(publishing, "insert_sessions", full_disk)
         with pytest.raises(InputError, match="disk is full"):
             ingest(site, visit("/b", who=2, at=5))
     assert everything(site) == before

@@ -1,17 +1,19 @@
+import re
 from datetime import timedelta
+from itertools import chain
 
 import pytest
 from django.apps import apps
 from django.utils import timezone
 
 from profiling.core.errors import InputError
-from profiling.core.sessions import stored
-from profiling.core.sessions.lines import TEXTS, Lines
+from profiling.core.sessions import days, shelf
 from profiling.core.zstd import zstd
 from profiling.models.intake import ChunkLines, ChunkText, Day
+from profiling.queries.sessions import gone_urls
 from profiling.services import jobs
 from profiling.services.intake import retention, uploads
-from tests.support.intake import GOOGLEBOT, START, crowd, line, stream, visit
+from tests.support.intake import DAY, GOOGLEBOT, START, crowd, line, stream, visit
 from tests.support.intake_sites import (
     BUILDING,
     adds_up,
@@ -22,32 +24,49 @@ from tests.support.intake_sites import (
 )
 
 LINES = [
-    *crowd(target=lambda n: f"/plant?ix=f%C3%A9+{n % 30}&ip=198.18.9.9&token=hush"),
+    *crowd(
+        target=lambda n: f"/plant?ix=f%C3%A9+{n % 30}&ip=198.18.9.9&token=hush&a_rather_long_name=1"
+    ),
     *visit("/100%2525", "/what%3F", who=2),
     line("/scraped", who=3),
+    line("/probing/from/198.18.9.9", status=404, who=5, agent=GOOGLEBOT),
     line("/whois/198.18.9.9", status=404, who=2, referrer="http://198.18.9.9/a?token=hush"),
     line(agent=f"{GOOGLEBOT} for 198.18.9.9", who=4, host="198.18.9.9"),
     line("/a", who=2, status=404, referrer="http://198.18.9.9.example.org/"),
     "198.18.9.9 sent something unreadable\n",
 ]
+ZSTANDARD_FRAME = b"\x28\xb5\x2f\xfd"
 NOW = int((timezone.now() - START).total_seconds())
 
 
 def all_text():
-    """Everything in the database, unpacked."""
-    texts = [
-        str(list(model.objects.values())) for model in apps.get_app_config("profiling").get_models()
-    ]
-    texts += [zstd.decompress(row.data).decode() for row in ChunkText.objects.all()]
-    for row in ChunkLines.objects.all():
-        lines = Lines.unpack(bytes(row.data))
-        texts += [value for name in TEXTS for value in getattr(lines, name).values]
-    return "".join(texts) + days_text()
+    """Everything in the database, with every compressed byte unpacked."""
+    models = apps.get_app_config("profiling").get_models()
+    blobs = [row.data for model in (ChunkText, ChunkLines) for row in model.objects.all()]
+    return str([list(model.objects.values()) for model in models]) + unpacked(blobs) + days_text()
 
 
 def days_text():
     blobs = Day.objects.values_list("parameters", "agents", "statuses", "views")
-    return "".join(frame.write_csv() for day in blobs for frame in stored.unpack(day))
+    return unpacked(chain.from_iterable(blobs))
+
+
+def unpacked(blobs):
+    """Byte for byte, as an Arrow buffer can hold text that no row refers to."""
+    frames = (
+        blob[found.start() :]
+        for blob in map(bytes, blobs)
+        for found in re.finditer(re.escape(ZSTANDARD_FRAME), blob)
+    )
+    return b"".join(zstd.ZstdDecompressor().decompress(each) for each in frames).decode(
+        errors="ignore"
+    )
+
+
+def expire(site, run_jobs):
+    site.uploads.update(created_at=timezone.now() - timedelta(days=2))
+    set_rules(site, retention_days=1)
+    run_jobs(*BUILDING)
 
 
 @pytest.fixture
@@ -55,10 +74,8 @@ def frozen(site, run_jobs):
     upload = ingest(site, LINES)
     site.uploads.update(name="198.18.9.9.log", notes=["198.18.9.9.log: It is cut off."])
     upload.chunks.update(file_name="198.18.9.9.log")
-    set_rules(site, retention_days=1)
     upload.before = everything(site)
-    site.uploads.update(created_at=timezone.now() - timedelta(days=2))
-    run_jobs(*BUILDING)
+    expire(site, run_jobs)
     upload.refresh_from_db()
     return upload
 
@@ -78,6 +95,40 @@ def test_retention_removes_every_address_and_keeps_the_page_views(site, frozen):
     assert "198.18." not in all_text()
     assert "hush" not in all_text()
     assert everything(site) == frozen.before
+
+
+@pytest.mark.parametrize("is_rebuild_cancelled", [False, True])
+def test_retention_removes_addresses_from_the_names_of_pages(site, run_jobs, is_rebuild_cancelled):
+    pages = ["/wiki/User:198.18.9.9", "/wiki/User:2001:db8::9", "/to?ip=198.18.9.9", "/2.4.1.12/"]
+    set_rules(site, keep_parameters=("*",))
+    ingest(site, visit(*pages, "/to?198.18.9.9=1", "/again/198%252E18%252E9%252E9"))
+    assert stored_visits(site)[0][:4] == pages
+    if is_rebuild_cancelled:
+        set_rules(site, retention_days=2)
+        jobs.cancel(site.jobs.get(kind="rebuild"))
+    expire(site, run_jobs)
+    masked = ["/wiki/User:[address]"] * 2 + ["/to?ip=[address]", "/2.4.1.12/", "/to?[address]=1"]
+    assert stored_visits(site) == [[*masked, "/again/[address]"]]
+    assert not re.search(r"198(\.|%25|%2E)|db8", all_text())
+    assert gone_urls(site) == set(stored_visits(site)[0]) - {"/2.4.1.12/"}
+
+
+def test_uploads_that_span_several_windows_are_frozen_as_they_were_counted(
+    site, run_jobs, monkeypatch
+):
+    monkeypatch.setattr(days, "WINDOW_REQUESTS", 1)
+    monkeypatch.setattr(shelf, "MEMORY_BYTES", 0)
+    lines = [
+        line(f"/{n}", at=n * DAY // 2, status=[200, 404, 200][n % 3], who=n) for n in range(-9, 0)
+    ]
+    for some in (lines[:6], lines[3:], lines[::2]):
+        ingest(site, some)
+    before = everything(site)
+    expire(site, run_jobs)
+    assert not ChunkText.objects.exists()
+    set_rules(site, exclude=("*",))
+    run_jobs(*BUILDING)
+    assert everything(site) == before
 
 
 def test_no_rebuild_loses_frozen_page_views(site, frozen, run_jobs):
@@ -108,7 +159,7 @@ def test_a_frozen_upload_cannot_be_deleted(frozen):
 
 
 def test_only_what_is_old_expires_and_only_if_the_site_asks(site, run_jobs):
-    old, recent = ingest(site, [line(at=NOW - 40 * 86_400)]), ingest(site, [line(at=NOW)])
+    old, recent = ingest(site, [line(at=NOW - 40 * DAY)]), ingest(site, [line(at=NOW)])
     retention.queue_expiries()
     assert not site.jobs.filter(kind="expire").exists()
     set_rules(site, retention_days=30)

@@ -1,0 +1,61 @@
+"""Setting results aside until they can be stored, so that they do not fill the memory."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import is_dataclass
+from tempfile import TemporaryFile
+from typing import IO, Any, TypeVar
+
+import polars as pl
+
+from profiling.core.sessions import stored
+
+T = TypeVar("T")
+MEMORY_BYTES = 64 * 2**20
+
+
+class Shelf:
+    """What does not fit in memory goes to a file with no name, so a kill leaves nothing behind."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._room = file, MEMORY_BYTES
+
+    def put(self, value: T) -> Callable[[], T]:
+        """Returns a function that gives the value back, in any thread.
+
+        Bytes and frames can leave memory, also as the fields of a dataclass.
+        """
+        fetch: Callable[[], Any]
+        if is_dataclass(value):
+            fetch = self._put_fields(value)
+        elif isinstance(value, pl.DataFrame) and not self._fits(value.estimated_size()):
+            fetch = self._write_frame(value)
+        elif isinstance(value, bytes) and not self._fits(len(value)):
+            fetch = self._write(value)
+        else:
+            return lambda: value
+        return fetch
+
+    def _fits(self, size: float) -> bool:
+        self._room -= int(size)
+        return self._room >= 0
+
+    def _put_fields(self, value: Any) -> Callable[[], Any]:
+        kind, fields = type(value), {name: self.put(each) for name, each in vars(value).items()}
+        return lambda: kind(**{name: fetch() for name, fetch in fields.items()})
+
+    def _write_frame(self, frame: pl.DataFrame) -> Callable[[], pl.DataFrame]:
+        fetch = self._write(stored.pack(frame))
+        return lambda: pl.read_ipc_stream(fetch())
+
+    def _write(self, data: bytes) -> Callable[[], bytes]:
+        start, size = self._file.tell(), self._file.write(data)
+        self._file.flush()
+        return lambda: os.pread(self._file.fileno(), size, start)
+
+
+@contextmanager
+def open_shelf() -> Iterator[Shelf]:
+    with TemporaryFile() as file:
+        yield Shelf(file)

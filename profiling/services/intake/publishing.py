@@ -1,0 +1,131 @@
+"""Putting a build in place, inside the job's publishing transaction."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable
+from datetime import UTC, date, datetime
+
+import polars as pl
+from django.db.models import Max, Min, QuerySet
+
+from profiling.core.sessions.days import to_date, to_day
+from profiling.core.sessions.outcomes import Kind
+from profiling.core.sessions.summary import Summary
+from profiling.models.intake import Chunk, Day, Intake, Upload
+from profiling.models.sites import Site
+from profiling.queries.sessions import stored_days
+from profiling.queries.uploads import built_rules, site_verdicts
+from profiling.services import follow_ups
+from profiling.services.blobs import sending_blobs
+from profiling.services.intake.building import Build
+from profiling.services.intake.new_days import NewDays, new_days
+from profiling.services.intake.session_rows import insert_sessions
+
+MOST_CHANGES_TOLD = 10
+
+
+def publish(build: Build) -> None:
+    site = build.site
+    has_new_rules = not build.rules.builds_like(built_rules(site))
+    if has_new_rules:
+        for upload in site.uploads.filter(counted_through__gt=0):  # they may have been parsed anew
+            summarise_upload(upload, build.chunks)
+    existing = stored_days(site)
+    replacer, emptied = Replacer(site), existing & build.changed
+    for new in new_days(build):
+        replacer.replace(new)
+        emptied -= new.rows.keys()
+    replacer.remove(emptied)
+    replacer.recount_uploads()
+    _record_verdicts(build, had_days=bool(existing and build.windows))
+    if has_new_rules or replacer.made_a_difference():
+        follow_ups.sessions_changed(site)
+
+
+class Replacer:
+    """Replaces a site's days, and keeps account of what that changes."""
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.sessions_differ = False
+        # An upload's counts are the sum of its tallies on all days.
+        self.count_changes: dict[int, Counter[str]] = defaultdict(Counter)
+
+    def replace(self, new: NewDays) -> None:
+        """A day's rows in the table of sessions stay if its digest does."""
+        digests = self._delete_days(new.rows)
+        with sending_blobs():
+            Day.objects.bulk_create(new.rows.values())
+        for row in new.rows.values():
+            self._tally(row.tallies, Counter.update)
+        differing = [day for day, row in new.rows.items() if row.digest != digests.get(day, "")]
+        self._delete_sessions(digests.keys() & differing)
+        insert_sessions(new.sessions.filter(pl.col("day").is_in(_dates(differing))), self.site.pk)
+        self.sessions_differ |= bool(differing)
+
+    def remove(self, days: Collection[int]) -> None:
+        digests = self._delete_days(days)
+        self._delete_sessions(days)
+        self.sessions_differ |= any(digests.values())
+
+    def recount_uploads(self) -> None:
+        changed = [pk for pk, change in self.count_changes.items() if any(change.values())]
+        uploads = Upload.objects.only("counts").in_bulk(changed).values()
+        for upload in uploads:
+            upload.counts = Counter(upload.counts) + self.count_changes[upload.pk]
+        Upload.objects.bulk_update(uploads, ["counts"], batch_size=100)
+
+    def made_a_difference(self) -> bool:
+        """Lines that were all seen before make none."""
+        changes = self.count_changes.values()
+        outcomes = {key for change in changes for key, count in change.items() if count}
+        return self.sessions_differ or bool(outcomes - {Kind.SEEN_BEFORE.key})
+
+    def _delete_days(self, days: Iterable[int]) -> dict[int, str]:
+        """Returns the digest of each that was there."""
+        rows, digests = self.site.days.filter(day__in=_dates(days)), {}
+        for day, digest, tallies in rows.values_list("day", "digest", "tallies"):
+            digests[to_day(day)] = digest
+            self._tally(tallies, Counter.subtract)
+        if digests:
+            rows.delete()
+        return digests
+
+    def _delete_sessions(self, days: Iterable[int]) -> None:
+        self.site.sessions.filter(day__in=_dates(days)).delete()
+
+    def _tally(self, tallies: dict[str, Counter[str]], apply: Callable[..., None]) -> None:
+        for upload, tally in tallies.items():
+            apply(self.count_changes[int(upload)], tally)
+
+
+def _dates(days: Iterable[int]) -> list[date]:
+    return [to_date(day) for day in days]
+
+
+def summarise_upload(upload: Upload, chunks: QuerySet[Chunk]) -> None:
+    """Bring up to date the parts of an upload's receipt that come from parsing alone."""
+    own = chunks.filter(upload=upload).order_by("number")
+    summary = Summary.total(map(Summary.from_json, own.values_list("summary", flat=True)))
+    span = own.aggregate(first_time=Min("first_time"), last_time=Max("last_time"))
+    Upload.objects.filter(pk=upload.pk).update(
+        lines=summary.lines,
+        unreadable=summary.unreadable,
+        ignored=summary.ignored,
+        examples=summary.examples,
+        warnings=summary.warnings(),
+        formats=[name for name, _ in summary.formats.most_common()],
+        **{
+            end: None if at is None else datetime.fromtimestamp(at, UTC) for end, at in span.items()
+        },
+    )
+
+
+def _record_verdicts(build: Build, had_days: bool) -> None:
+    changes = build.verdicts.changes_since(site_verdicts(build.site))
+    if changes and had_days:
+        told = changes[:MOST_CHANGES_TOLD]
+        if untold := len(changes) - len(told):
+            told.append(f"There are {untold} more such changes.")
+        build.site.notices.create(text=" ".join(["All sessions were rebuilt.", *told]))
+    built = {"verdicts": build.verdicts.as_json(), "built_rules": build.rules.as_json()}
+    Intake.objects.update_or_create(site=build.site, defaults=built)
