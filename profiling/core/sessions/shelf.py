@@ -26,16 +26,13 @@ class Shelf:
 
         Bytes and frames can leave memory, also as the fields of a dataclass.
         """
-        fetch: Callable[[], Any]
         if is_dataclass(value):
-            fetch = self._put_fields(value)
-        elif isinstance(value, pl.DataFrame) and not self._fits(value.estimated_size()):
-            fetch = self._write_frame(value)
-        elif isinstance(value, bytes) and not self._fits(len(value)):
-            fetch = self._write(value)
-        else:
-            return lambda: value
-        return fetch
+            return self._put_fields(value)
+        if isinstance(value, pl.DataFrame) and not self._fits(value.estimated_size()):
+            return self._write_frame(value)
+        if isinstance(value, bytes) and not self._fits(len(value)):
+            return self._write(value)
+        return lambda: value
 
     def _fits(self, size: float) -> bool:
         self._room -= int(size)
@@ -45,11 +42,11 @@ class Shelf:
         kind, fields = type(value), {name: self.put(each) for name, each in vars(value).items()}
         return lambda: kind(**{name: fetch() for name, fetch in fields.items()})
 
-    def _write_frame(self, frame: pl.DataFrame) -> Callable[[], pl.DataFrame]:
+    def _write_frame(self, frame: pl.DataFrame) -> Callable[[], Any]:
         fetch = self._write(stored.pack(frame))
         return lambda: pl.read_ipc_stream(fetch())
 
-    def _write(self, data: bytes) -> Callable[[], bytes]:
+    def _write(self, data: bytes) -> Callable[[], Any]:
         start, size = self._file.tell(), self._file.write(data)
         self._file.flush()
         return lambda: os.pread(self._file.fileno(), size, start)

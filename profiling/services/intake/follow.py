@@ -109,7 +109,11 @@ class Follower:
             raise InputError(f"Another process is following {self.path} for this site.")
         # An upload for each day, so that retention can remove the old ones.
         name = f"{self.path.name}, followed on {timezone.localdate(timezone=self.site.zone)}"
-        if upload := uploads.extendable(self.site).filter(pk=followed.upload_id, name=name).first():
+        if (
+            upload := uploads.extendable(self.site)
+            .filter(pk=followed.upload_id or 0, name=name)
+            .first()
+        ):
             uploads.extend(upload, BytesIO(lines))
         else:
             upload = uploads.receive(self.site, name, BytesIO(lines), wake_worker=False)

@@ -10,6 +10,7 @@ from profiling.core.sessions import freezing
 from profiling.core.sessions.addresses import mask
 from profiling.core.sessions.lines import Lines
 from profiling.core.sessions.rules import Rules
+from profiling.core.sessions.stored import Blob
 from profiling.core.sessions.verdicts import Verdicts
 from profiling.core.threads import in_threads
 from profiling.models.intake import ChunkLines, ChunkText, Upload
@@ -26,7 +27,7 @@ def frozen_lines(
     """The id of each counted chunk that has requests, and its lines, frozen and packed."""
     verdicts = site_verdicts(site)
 
-    def freeze(found: tuple[int, bytes, np.ndarray]) -> tuple[int, bytes]:
+    def freeze(found: tuple[int, Blob, np.ndarray]) -> tuple[int, bytes]:
         chunk, data, outcomes = found
         return chunk, freezing.freeze(Lines.unpack(data), outcomes, rules, verdicts).pack()
 

@@ -14,6 +14,7 @@ from profiling.core.progress import Progress, quiet
 from profiling.core.sessions.hashing import KEY_BYTES
 from profiling.core.sessions.lines import Lines, summarise
 from profiling.core.sessions.rules import Rules
+from profiling.core.sessions.stored import Blob
 from profiling.core.threads import in_threads
 from profiling.core.zstd import zstd
 from profiling.models.intake import Chunk, ChunkLines, ChunkText
@@ -63,7 +64,7 @@ def _stale(chunks: QuerySet[Chunk], rules: Rules) -> QuerySet[Chunk]:
 
 
 def _parse(work: Work, chunks: Sequence[Chunk], rules: Rules, progress: Progress) -> None:
-    def parse_stored(found: tuple[Chunk, bytes]) -> tuple[Chunk, bytes]:
+    def parse_stored(found: tuple[Chunk, Blob]) -> tuple[Chunk, bytes]:
         chunk, data = found
         text = log_chunks.Chunk(zstd.decompress(data), chunk.first_line, chunk.header)
         return chunk, parse_chunk(chunk, text, work.site, rules)
