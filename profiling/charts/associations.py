@@ -1,11 +1,11 @@
 from collections.abc import Sequence
 
-from profiling.charts.base import Chart
+from profiling.charts.base import Chart, axis
 from profiling.models.recommendations import Association
 from profiling.wording import shorten
 
-_MATRIX_PAGES = 12
-_SHADES = {"colorscale": [[0, "var(--line)"], [1, "var(--accent)"]], "cmin": 0, "cmax": 1}
+MATRIX_PAGES = 12
+SHADES = {"colorscale": [[0, "var(--line)"], [1, "var(--accent)"]], "cmin": 0, "cmax": 1}
 
 
 def here_and_site_wide(pairs: Sequence[Association]) -> Chart:
@@ -26,7 +26,7 @@ def here_and_site_wide(pairs: Sequence[Association]) -> Chart:
             "<br>%{x:.0%} site-wide<extra></extra>",
         }
 
-    axis = {"tickformat": ".0%", "range": [0, 1.05]}
+    shares = {"tickformat": ".0%", "range": [0, 1.05]}
     diagonal = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1}
     return Chart(
         "The confidence of each pair in its profile, against its confidence over the whole site",
@@ -35,8 +35,8 @@ def here_and_site_wide(pairs: Sequence[Association]) -> Chart:
             points("Only here", True, "var(--accent)"),
         ],
         {
-            "xaxis": axis | {"title": {"text": "Site-wide"}},
-            "yaxis": axis | {"title": {"text": "In the profile"}},
+            "xaxis": axis("Site-wide", **shares),
+            "yaxis": axis("In the profile", **shares),
             "shapes": [diagonal | {"line": {"color": "var(--muted)", "dash": "dot", "width": 1}}],
             "hovermode": "closest",
             "showlegend": True,
@@ -47,7 +47,7 @@ def here_and_site_wide(pairs: Sequence[Association]) -> Chart:
 def matrix(pairs: Sequence[Association]) -> Chart:
     """Of one profile's pairs. It has no colour bar, for which Plotly needs an inline style."""
     urls = list(dict.fromkeys(url for pair in pairs for url in (pair.source, pair.target)))
-    places = {url: place for place, url in enumerate(urls[:_MATRIX_PAGES], 1)}
+    places = {url: place for place, url in enumerate(urls[:MATRIX_PAGES], 1)}
     cells = [
         (row, column, pair.support)
         for pair in pairs
@@ -61,18 +61,18 @@ def matrix(pairs: Sequence[Association]) -> Chart:
         "x": [places[url] for url in columns],
         "y": [places[url] for url in rows],
         "customdata": [[shorten(a, 50), shorten(b, 50), share] for a, b, share in cells],
-        "marker": {"symbol": "square", "size": 18, "color": supports, **_SHADES},
+        "marker": {"symbol": "square", "size": 18, "color": supports, **SHADES},
         "hovertemplate": "%{customdata[2]:.0%} open both<br>%{customdata[0]}<br>%{customdata[1]}"
         "<extra></extra>",
     }
-    axis = {"tickvals": list(places.values()), "showgrid": True}
+    grid = {"tickvals": list(places.values()), "showgrid": True}
     labels = [f"{shorten(url, 30)}  {place}" for url, place in places.items()]
     return Chart(
         "The share of the profile's sessions that open both pages of each pair",
         [trace],
         {
-            "xaxis": axis | {"range": [0.4, len(places) + 0.6]},
-            "yaxis": axis | {"range": [len(places) + 0.6, 0.4], "ticktext": labels},
+            "xaxis": grid | {"range": [0.4, len(places) + 0.6]},
+            "yaxis": grid | {"range": [len(places) + 0.6, 0.4], "ticktext": labels},
             "hovermode": "closest",
         },
     )

@@ -5,10 +5,12 @@ The theme is applied in the browser (charts.js), where `var(--name)` colours fol
 
 import html
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-PALETTE_SIZE = 24  # --c0 to --c23 in theme.css
+from django.utils.text import Truncator
+
+PALETTE_SIZE = 24  # --c0 to --c23 in palette.css
 
 # Plotly reads a subset of HTML, links included, in the strings under these keys.
 TEXT_KEYS = frozenset(
@@ -29,6 +31,10 @@ class Chart:
     layout: dict[str, Any] = field(default_factory=dict)
     size: Literal["small", "medium", "large"] = "medium"
 
+    def linked(self, links: list[str]) -> "Chart":
+        """With these addresses for the points of every trace."""
+        return replace(self, traces=[trace | {"links": links} for trace in self.traces])
+
     @property
     def figure(self) -> dict[str, Any]:
         return {"data": _plain(self.traces), "layout": _plain(self.layout)}
@@ -41,6 +47,15 @@ def swatch(index: int | None) -> str:
 
 def colour(index: int | None) -> str:
     return f"var(--{swatch(index)})"
+
+
+def axis(title: str, **more: Any) -> dict[str, Any]:
+    return {"title": {"text": title}, **more}
+
+
+def short_name(title: str, limit: int) -> str:
+    """Of a profile. Unlike a URL, a name says most at its start."""
+    return Truncator(title).chars(limit)
 
 
 def _plain(value: Any, is_text: bool = False) -> Any:

@@ -2,7 +2,7 @@ import textwrap
 from collections.abc import Callable, Sequence
 
 from profiling import wording
-from profiling.charts.base import Chart, colour
+from profiling.charts.base import Chart, colour, short_name
 from profiling.queries.outline import Line
 from profiling.queries.shares import Share
 
@@ -25,7 +25,7 @@ def icicle(lines: Sequence[Line], href: Callable[[Share], str]) -> Chart:
         "parents": [str(parent.number) if parent else "" for parent in parents],
         "labels": [_label(share.title, width) for share in shares],
         "values": [share.sessions for share in shares],
-        "hovertext": [wording.shorten(share.title, 60) for share in shares],
+        "hovertext": [short_name(share.title, 60) for share in shares],
         "customdata": [wording.percent(share.share) for share in shares],
         "hovertemplate": "%{hovertext}<br>%{value:,} sessions, %{customdata}<extra></extra>",
         "links": [href(share) for share in shares],

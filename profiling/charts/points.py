@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from profiling.charts.base import Chart, colour
-from profiling.charts.runs import titled
+from profiling.charts.base import Chart, axis, colour
 from profiling.core.evaluation.points import Answer, Contest
 from profiling.core.hunc.points.clustering import OUTLIER
 from profiling.core.hunc.points.space import Floats
@@ -59,8 +58,8 @@ def _plane(contest: Contest, names: list[str]) -> dict[str, Any]:
     square = {"scaleanchor": "x", "scaleratio": units[0] / units[1]}
     return {
         "showlegend": False,
-        "xaxis": titled(names[0], range=x, constrain="domain"),
-        "yaxis": titled(names[1], range=y, constrain="domain", showgrid=False, **square),
+        "xaxis": axis(names[0], range=x, constrain="domain"),
+        "yaxis": axis(names[1], range=y, constrain="domain", showgrid=False, **square),
     }
 
 

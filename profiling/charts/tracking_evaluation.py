@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from profiling import wording
-from profiling.charts.base import Chart
+from profiling.charts.base import Chart, axis, short_name
 
 if TYPE_CHECKING:
     from profiling.core.evaluation.tracking import Grid, Hits
 
-LONGEST_NAME = 24
+LONGEST_NAME = 28
+MOST_ROWS_IN_MEDIUM = 16
 
 
 @dataclass(frozen=True)
@@ -59,14 +59,16 @@ class TrendCharts:
         layout = {
             "showlegend": False,
             "hovermode": "closest",
-            "xaxis": {"title": {"text": "Sessions presented"}, "range": [0, end * 1.01]},
+            "xaxis": axis("Sessions presented", range=[0, end * 1.01]),
             "yaxis": {
                 "tickvals": range(rows),
-                "ticktext": [wording.shorten(name, LONGEST_NAME) for name in self.names],
+                "ticktext": [short_name(name, LONGEST_NAME) for name in self.names],
                 "tickfont": {"size": 10},
                 "range": [-0.6, rows - 0.4],
                 "zeroline": False,
                 "showgrid": False,
             },
         }
-        return Chart(label, traces, layout, size="large" if rows > 16 else "medium")
+        return Chart(
+            label, traces, layout, size="large" if rows > MOST_ROWS_IN_MEDIUM else "medium"
+        )

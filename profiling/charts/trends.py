@@ -5,15 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from profiling import wording
-from profiling.charts.base import Chart, colour
-from profiling.charts.traffic import day_axis
+from profiling.charts.base import Chart, colour, short_name
+from profiling.charts.traffic import FEW_DAYS, day_axis
 from profiling.models.trends import TrackedDay
 from profiling.queries.trends import Identity
 
 SHOWN = 6  # lines at first; the legend switches on the others
 DASHES = ("solid", "dash", "dot", "dashdot")
-LONGEST_NAME = 40
+LONGEST_NAME = 48
 
 
 def smoothed_shares(
@@ -38,8 +37,8 @@ def shares_chart(
         traces.append(
             {
                 "type": "scatter",
-                "mode": "lines" if len(days) > 2 else "lines+markers",
-                "name": wording.shorten(profile.title, LONGEST_NAME),
+                "mode": "lines" if len(days) > FEW_DAYS else "lines+markers",
+                "name": short_name(profile.title, LONGEST_NAME),
                 "x": dates,
                 "y": line.round(4),
                 "line": {"color": tint, "dash": DASHES[uses[tint] % len(DASHES)], "width": 2},

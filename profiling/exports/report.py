@@ -15,7 +15,7 @@ from profiling.queries.summary import Summary
 from profiling.queries.totals import Totals
 
 STYLES = Path(__file__).parents[1] / "static" / "profiling" / "css"
-SHEETS = ("theme.css", "layout.css", "parts.css", "tables.css", "report.css")
+SHEETS = ("theme.css", "palette.css", "layout.css", "parts.css", "tables.css", "report.css")
 ROWS, LANDINGS = 15, 5
 
 

@@ -32,6 +32,9 @@ class Activity:
 
 
 def site_activity(site: Site) -> Activity:
+    """Every page asks, so a site with nothing to tell takes one query."""
+    if not site.jobs.filter(state__in=[*Job.UNFINISHED, Job.State.FAILED]).exists():
+        return Activity([], [])
     return Activity(list(unfinished_jobs(site)), list(open_failures(site)))
 
 

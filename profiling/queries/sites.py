@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import F, Max, Min, Q, QuerySet, Sum, Value
+from django.db.models.functions import Lower
 
 from profiling.models.sites import Membership, Site
 
@@ -21,7 +22,7 @@ def listed_sites(user: User) -> QuerySet[Site]:
         first_day=Min("days__day", filter=visited),
         last_day=Max("days__day", filter=visited),
     )
-    return counted.order_by("name")
+    return counted.order_by(Lower("name"))
 
 
 def is_deleted(site: Site) -> bool:

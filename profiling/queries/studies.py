@@ -5,21 +5,12 @@ from dataclasses import dataclass
 from django.db.models import Count, Q, QuerySet, Sum
 
 from profiling.models.jobs import Job
-from profiling.models.recommendations import (
-    Association,
-    Itemset,
-    RecommendationEvaluation,
-    Study,
-)
+from profiling.models.recommendations import Association, Itemset, RecommendationEvaluation, Study
 from profiling.models.runs import Profile
 from profiling.models.sites import Site
 from profiling.queries.jobs import latest_job
 from profiling.queries.period import DAY, Period
-from profiling.queries.recommendations import (
-    asked_study,
-    best_links,
-    study_associations,
-)
+from profiling.queries.recommendations import asked_study, best_links, study_associations
 from profiling.queries.runs import chosen_run
 from profiling.queries.sessions import days_between
 

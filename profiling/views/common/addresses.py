@@ -1,6 +1,7 @@
 """A view lives in its address: reading what one asks for, and making others."""
 
 from collections.abc import Collection
+from datetime import date
 
 from django.conf import settings
 from django.contrib import messages
@@ -51,9 +52,14 @@ def profile_link(request: SiteRequest, profile: Profile, **query: object) -> str
     return link(request, "profile", profile.run_id, profile.number, **query)
 
 
+def between(first: date, last: date) -> dict[str, object]:
+    """The parameters that make a `link` show these days."""
+    return {"period": None, "from": first, "to": last}
+
+
 def as_mined(run: Run) -> dict[str, object]:
     """The parameters that make a `link` show a run over its own days."""
-    return {"run": run.pk, "period": None, "from": run.first_day, "to": run.last_day}
+    return {"run": run.pk, **between(run.first_day, run.last_day)}
 
 
 def public_url(request: HttpRequest, path: str) -> str:

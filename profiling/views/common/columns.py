@@ -104,7 +104,7 @@ def page_column(request: SiteRequest, key: str, title: str) -> Column:
 
 def buttons(template: str) -> Column:
     """What can be done with each row."""
-    return Column("", "", template=template, sortable=False, export=False)
+    return Column("", "", "buttons", template=template, sortable=False, export=False)
 
 
 def value_at(row: Any, key: str) -> Any:

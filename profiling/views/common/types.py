@@ -16,6 +16,6 @@ class AccountRequest(HttpRequest):
 
 
 class SiteRequest(AccountRequest):
-    site: Site
+    site: Site  # type: ignore[assignment]  # the stubs expect django.contrib.sites' own
     is_owner: bool
     activity: Activity

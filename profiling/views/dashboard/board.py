@@ -15,11 +15,7 @@ from profiling.queries.shares import Share, Shares
 from profiling.queries.studies import shown_study
 from profiling.queries.totals import Totals, shown_run
 from profiling.views.common.access import site_view
-from profiling.views.common.addresses import (
-    asked_period,
-    has_range,
-    link,
-)
+from profiling.views.common.addresses import asked_period, has_range, link
 from profiling.views.common.columns import Column, page_column
 from profiling.views.common.rendering import show
 from profiling.views.common.tables import Table

@@ -6,9 +6,7 @@ from profiling.queries.behaviour import Traits, hourly_sessions
 from profiling.queries.recommendations import best_links
 from profiling.queries.shares import Shares
 from profiling.queries.summary import Summary
-from profiling.views.common.addresses import (
-    asked_choice,
-)
+from profiling.views.common.addresses import asked_choice, between
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 from profiling.views.dashboard.share_tables import profile_table, trait_tables
 
@@ -25,7 +23,7 @@ def overview(board: Dashboard) -> HttpResponseBase:
         summary=summary,
         charts=CHARTS,
         shown=shown,
-        chart=_chart(summary, shown),
+        chart=_chart(board, summary, shown),
         study=study,
         links=best_links(study)[:LINKS],
         **(_who(board, board.shares) if board.shares else {}),
@@ -40,11 +38,14 @@ def _who(board: Dashboard, shares: Shares) -> dict[str, object]:
     return {"who": who, "profiles": profile_table(board, "profiles", kinds[who], empty=empty)}
 
 
-def _chart(summary: Summary, shown: str) -> Chart:
+def _chart(board: Dashboard, summary: Summary, shown: str) -> Chart:
+    """A click on a day shows that day."""
     period, days = summary.period, summary.days
-    if shown == "robots":
-        return robots_chart(days, summary.daily("page_views"), summary.daily("robot_requests"))
     if period.is_brief and shown == "sessions":
         return hourly_chart(period, hourly_sessions(summary.totals))
-    before = summary.daily(shown, earlier=True) if period.is_comparable else []
-    return day_chart(CHARTS[shown], period, summary.daily(shown), before)
+    if shown == "robots":
+        chart = robots_chart(days, summary.daily("page_views"), summary.daily("robot_requests"))
+    else:
+        before = summary.daily(shown, earlier=True) if period.is_comparable else []
+        chart = day_chart(CHARTS[shown], period, summary.daily(shown), before)
+    return chart.linked([board.link("overview", **between(day, day)) for day in days])

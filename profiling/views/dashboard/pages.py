@@ -10,9 +10,7 @@ from profiling.queries.page_use import PageUse, page_list
 from profiling.queries.recommendations import best_links, page_recommendations
 from profiling.queries.shares import Shares
 from profiling.queries.traffic import growth, growth_is_chance, ratio
-from profiling.views.common.addresses import (
-    asked_text,
-)
+from profiling.views.common.addresses import asked_text
 from profiling.views.common.columns import SESSIONS, SHARE, Column
 from profiling.views.common.tables import Table
 from profiling.views.dashboard.board import Dashboard, dashboard_view

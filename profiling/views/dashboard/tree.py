@@ -10,11 +10,7 @@ from profiling.queries.runs import finished_runs
 from profiling.queries.shares import Share
 from profiling.views.common.columns import SESSIONS, Column
 from profiling.views.dashboard.board import Dashboard, dashboard_view
-from profiling.views.dashboard.share_tables import (
-    MAIN_PAGES,
-    profile_table,
-    shift_columns,
-)
+from profiling.views.dashboard.share_tables import MAIN_PAGES, profile_table, shift_columns
 
 STEADY_HELP = "How well the profile comes back when the sessions are resampled and mined again"
 FROM_THE_SHARE = ("title", "sessions", "share", "shift", "shift_is_chance", "profile")

@@ -20,7 +20,7 @@ COLUMNS = [
     Column("created_at", "Asked for", "time"),
     Column("seconds", "Took", "duration", order="took"),
     Column("attempt", "Tries", "number"),
-    Column("error", "Why it failed"),
+    Column("error", "Why it failed", visible=False),
     buttons("jobs/action_cell.html"),
 ]
 

@@ -15,7 +15,7 @@ from profiling.queries.runs import period_digest
 from profiling.queries.studies import latest_evaluation
 from profiling.services.recommendations.studies import request_evaluation
 from profiling.views.common.access import owner_view, site_view
-from profiling.views.common.addresses import asked_choice, link
+from profiling.views.common.addresses import asked_choice, between, link
 from profiling.views.common.columns import Column
 from profiling.views.common.rendering import show
 from profiling.views.common.tables import Table
@@ -57,8 +57,7 @@ def evaluation(request: SiteRequest, site: Site) -> HttpResponseBase:
 def start(request: SiteRequest, site: Site) -> HttpResponseBase:
     days = asked_days(request, live_study(site)).clipped
     request_evaluation(site, days.first, days.last)
-    query = {"period": None, "from": days.first, "to": days.last}
-    return redirect(link(request, "recommendation-evaluation", **query))
+    return redirect(link(request, "recommendation-evaluation", **between(days.first, days.last)))
 
 
 def _verdict(result: dict[str, Any]) -> dict[str, Any]:

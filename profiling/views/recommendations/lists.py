@@ -19,11 +19,7 @@ from profiling.queries.recommendations import (
 )
 from profiling.queries.studies import Shown, shown_live
 from profiling.views.common.access import site_view
-from profiling.views.common.addresses import (
-    asked_text,
-    link,
-    profile_link,
-)
+from profiling.views.common.addresses import asked_text, link, profile_link
 from profiling.views.common.columns import SESSIONS, Column, page_column
 from profiling.views.common.rendering import show
 from profiling.views.common.tables import Table

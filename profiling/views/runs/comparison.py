@@ -1,15 +1,12 @@
 from django.http import HttpRequest, HttpResponseBase
 
-from profiling.charts.runs import Href, share_changes
+from profiling.charts.run_comparison import Href, share_changes
 from profiling.models.runs import Profile, Run
 from profiling.models.sites import Site
 from profiling.queries.run_comparison import Pair, Single, compare_runs
 from profiling.queries.runs import finished_runs, named_run
 from profiling.views.common.access import site_view
-from profiling.views.common.addresses import (
-    as_mined,
-    profile_link,
-)
+from profiling.views.common.addresses import as_mined, profile_link
 from profiling.views.common.columns import Column
 from profiling.views.common.rendering import show
 from profiling.views.common.tables import Table

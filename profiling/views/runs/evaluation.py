@@ -5,7 +5,7 @@ from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from profiling.charts import runs as charts
+from profiling.charts import run_evaluation as charts
 from profiling.models.jobs import Job
 from profiling.models.runs import Run
 from profiling.models.sites import Site
@@ -13,9 +13,7 @@ from profiling.queries.jobs import latest_job
 from profiling.queries.runs import is_stale, named_run
 from profiling.services.runs.requesting import request_evaluation
 from profiling.views.common.access import owner_view, site_view
-from profiling.views.common.addresses import (
-    profile_link,
-)
+from profiling.views.common.addresses import profile_link
 from profiling.views.common.columns import Column
 from profiling.views.common.rendering import show
 from profiling.views.common.tables import Table

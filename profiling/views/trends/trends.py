@@ -21,11 +21,7 @@ from profiling.queries.period import Period
 from profiling.queries.runs import chosen_run
 from profiling.services.trends.memory import set_memory
 from profiling.views.common.access import owner_view, site_view
-from profiling.views.common.addresses import (
-    asked_choice,
-    asked_period,
-    link,
-)
+from profiling.views.common.addresses import asked_choice, asked_period, link
 from profiling.views.common.columns import Column
 from profiling.views.common.rendering import show
 from profiling.views.common.tables import Table

@@ -1,6 +1,5 @@
 """Uploading logs, and what became of their lines."""
 
-from datetime import date
 from typing import BinaryIO, cast
 
 from django.contrib import messages
@@ -20,9 +19,7 @@ from profiling.queries.sessions import data_warnings
 from profiling.queries.uploads import site_uploads
 from profiling.services.intake.uploads import delete_upload, receive
 from profiling.views.common.access import owner_view, site_view
-from profiling.views.common.addresses import (
-    link,
-)
+from profiling.views.common.addresses import between, link
 from profiling.views.common.columns import Column, buttons
 from profiling.views.common.rendering import announcing, show
 from profiling.views.common.tables import Table
@@ -118,9 +115,10 @@ def _receive(site: Site, file: UploadedFile) -> dict[str, str]:
     return {"receipt": _receipt_url(site, upload)}
 
 
-def _days_of(upload: Upload) -> dict[str, date]:
-    ends = {"from": upload.first_time, "to": upload.last_time}
-    return {name: timezone.localdate(time) for name, time in ends.items() if time}
+def _days_of(upload: Upload) -> dict[str, object]:
+    if upload.first_time is None or upload.last_time is None:
+        return {}
+    return between(timezone.localdate(upload.first_time), timezone.localdate(upload.last_time))
 
 
 def _receipt_url(site: Site, upload: Upload) -> str:

@@ -97,7 +97,7 @@ def test_other_days_are_worked_out_for_any_member(ask, client, site, viewer, col
     assert "hx-post" not in ask("links", **days).text
     run_jobs(*KINDS)
     shown = ask("links", **days).context["shown"]
-    assert (shown.missing, str(shown.study)) == (None, "2 Mar 2026 to 3 Mar 2026")
+    assert (shown.missing, str(shown.study)) == (None, "2 Mar to 3 Mar 2026")
     assert ask("links").context["shown"].study.live
     assert ask("links", period="all").context["shown"].missing is None
     assert (

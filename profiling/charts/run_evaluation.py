@@ -1,53 +1,13 @@
-"""Charts that judge a run, or set it beside another."""
+"""Charts that judge a run."""
 
 from collections.abc import Callable
 from typing import Any
 
-from profiling import wording
-from profiling.charts.base import Chart, colour
+from profiling.charts.base import Chart, axis, colour
 from profiling.core.profiles import JOURNEY, LANDING
 from profiling.models.runs import Profile
-from profiling.queries.run_comparison import Comparison, Single
 
-Href = Callable[[Profile], str]
 Rows = list[dict[str, Any]]
-
-MOST_CHANGES = 14
-LEAST_CHANGE = 0.0005  # less is shown as 0.0 points
-
-
-def titled(text: str, **more: Any) -> dict[str, Any]:
-    """An axis."""
-    return {"title": {"text": text}, **more}
-
-
-def share_changes(comparison: Comparison, href: Href) -> Chart | None:
-    changes = [
-        *((pair.new, pair.change, "") for pair in comparison.matched),
-        *(_single(each, 1, " (new)", " (split off)") for each in comparison.new),
-        *(_single(each, -1, " (vanished)", " (merged)") for each in comparison.vanished),
-    ]
-    moved = [change for change in changes if abs(change[1]) >= LEAST_CHANGE]
-    if not moved:
-        return None
-    largest = sorted(moved, key=lambda change: -abs(change[1]))[:MOST_CHANGES]
-    rows = sorted(largest, key=lambda change: change[1])
-    names = [wording.shorten(profile.title, 40) + state for profile, _, state in rows]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": [100 * change for _, change, _ in rows],
-        "y": range(len(rows)),  # two profiles may have one name
-        "customdata": names,
-        "marker": {"color": [colour(profile.colour) for profile, _, _ in rows]},
-        "links": [href(profile) for profile, _, _ in rows],
-        "hovertemplate": "%{customdata}: %{x:+.1f} points<extra></extra>",
-    }
-    layout = {
-        "xaxis": titled("Points of share", showgrid=True),
-        "yaxis": {"tickvals": range(len(rows)), "ticktext": names, "showgrid": False},
-    }
-    return Chart("The profiles whose share changed most", [bars], layout, "large")
 
 
 def fit_by_level(levels: Rows) -> Chart:
@@ -58,7 +18,7 @@ def fit_by_level(levels: Rows) -> Chart:
         "text": [f"{row['profiles']} profiles" for row in levels],
         "hovertemplate": "Fit %{y:.3f}<extra></extra>",
     }
-    return Chart("Fit at each level", [bars], {"yaxis": titled("Fit")}, "small")
+    return Chart("Fit at each level", [bars], {"yaxis": axis("Fit")}, "small")
 
 
 def later_fit(later: dict[str, Any]) -> Chart:
@@ -71,10 +31,10 @@ def later_fit(later: dict[str, Any]) -> Chart:
         "hoverinfo": "skip",
         "marker": {"color": [colour(None), colour(0)]},
     }
-    return Chart("Fit on later sessions, beside k-means", [bars], {"xaxis": titled("Fit")}, "small")
+    return Chart("Fit on later sessions, beside k-means", [bars], {"xaxis": axis("Fit")}, "small")
 
 
-def variance_by_size(leaves: list[Profile], href: Href) -> Chart:
+def variance_by_size(leaves: list[Profile], href: Callable[[Profile], str]) -> Chart:
     dots = {
         "type": "scatter",
         "mode": "markers",
@@ -91,8 +51,8 @@ def variance_by_size(leaves: list[Profile], href: Href) -> Chart:
         "hovertemplate": "%{text}<br>%{x:,} sessions, variance %{y:.3f}<extra></extra>",
     }
     layout = {
-        "xaxis": titled("Sessions", type="log", dtick="D2", minorloglabels="complete"),
-        "yaxis": titled("Variance", rangemode="tozero"),
+        "xaxis": axis("Sessions", type="log", dtick="D2", minorloglabels="complete"),
+        "yaxis": axis("Variance", rangemode="tozero"),
     }
     return Chart("Each profile's variance against its size", [dots], layout)
 
@@ -105,13 +65,13 @@ def session_weights(weights: Rows, leaves: list[Profile]) -> Chart:
         return _tenths([sum(tenth) for tenth in zip(*rows, strict=True)], name)
 
     traces = [bars(JOURNEY, "Journeys"), bars(LANDING, "Landings")]
-    layout = {"xaxis": titled("Robust weight", dtick=0.1), "yaxis": titled("Sessions")}
+    layout = {"xaxis": axis("Robust weight", dtick=0.1), "yaxis": axis("Sessions")}
     return Chart("How typical sessions are of their profiles", traces, layout)
 
 
 def url_weights(counts: list[int]) -> Chart:
-    shares = titled("Share of a profile's sessions", dtick=0.1, tickformat=".0%")
-    layout = {"xaxis": shares, "yaxis": titled("Pages")}
+    shares = axis("Share of a profile's sessions", dtick=0.1, tickformat=".0%")
+    layout = {"xaxis": shares, "yaxis": axis("Pages")}
     return Chart("The weights of pages in profiles", [_tenths(counts, "Pages")], layout)
 
 
@@ -127,9 +87,9 @@ def convergence(generations: Rows) -> Chart:
     ]
     layout = {
         "hovermode": "x unified",
-        "xaxis": titled("Generation"),
-        "yaxis": titled("Fitness", rangemode="tozero"),
-        "yaxis2": titled(
+        "xaxis": axis("Generation"),
+        "yaxis": axis("Fitness", rangemode="tozero"),
+        "yaxis2": axis(
             "Niches",
             overlaying="y",
             tickmode="auto",
@@ -139,10 +99,6 @@ def convergence(generations: Rows) -> Chart:
         ),
     }
     return Chart("Fitness and niches by generation", lines, layout)
-
-
-def _single(single: Single, sign: int, alone: str, related: str) -> tuple[Profile, float, str]:
-    return single.profile, sign * single.profile.share, related if single.relative else alone
 
 
 def _tenths(counts: list[int], name: str) -> dict[str, Any]:
