@@ -7,7 +7,8 @@ from sklearn.cluster import KMeans
 
 from benchmarks.harness import Bench, time_call, time_command
 from benchmarks.studies.profiles import unit_rows
-from profiling.core.evaluation.runs import cluster_pages, evaluate_run, leaf_pages
+from profiling.core.evaluation.fit import cluster_pages, leaf_pages
+from profiling.core.evaluation.runs import evaluate_run
 from profiling.core.hunc.mining import merge_portions, mine
 from profiling.core.hunc.portions import mine_portion
 from profiling.core.hunc.settings import TOP_DOWN, HuncSettings

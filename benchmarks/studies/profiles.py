@@ -17,10 +17,10 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
 
-from profiling.core.evaluation.runs import cluster_pages, fit, leaf_pages
+from profiling.core.evaluation.fit import cluster_pages, fit, leaf_pages
 from profiling.core.hunc.mining import mine
 from profiling.core.hunc.settings import TOP_DOWN, HuncSettings
-from profiling.core.profiles import JOURNEY
+from profiling.core.profiles import JOURNEY, LANDING
 from profiling.core.sessions.table import Sessions
 from profiling.core.synthetic.planted import Planted
 from tests.support.traffic import loosely_planted
@@ -30,7 +30,7 @@ Changes = dict[str, object]
 """Settings, and by a dotted name the parts of `profiling.core.hunc` to replace."""
 
 ALONE: Changes = {"unc.obvious_niches": lambda landscape: set(), "unc.NOVELTY": 0}
-UNAIDED = ALONE | {"landscape.CLIMBS": 0, "extraction.SETTLING_STEPS": 0, "space.TRIES": 1}
+UNAIDED = ALONE | {"landscape.CLIMBS": 0, "refinement.SETTLING_STEPS": 0, "space.TRIES": 1}
 PAPERS_SEARCH = UNAIDED | {"population": 20, "mutation": 0, "rounds": 1}
 VARIANTS: dict[str, Changes] = {
     "As built": {},
@@ -42,7 +42,7 @@ VARIANTS: dict[str, Changes] = {
     "Unaided evolution, free scale": UNAIDED | {"space.SCALE_RANGE": (1e-11, 7.3)},
     "Unaided, one population of 20, no mutation": PAPERS_SEARCH,
     "Evolved niches need no novelty": {"unc.NOVELTY": 0},
-    "No support needed": {"extraction.CLOSE": (0, 0)},
+    "No support needed": {"extraction.CLOSE": {JOURNEY: 0, LANDING: 0}},
     "Variants not merged": {"variants.ONE_GROUP": 0},
     "Every session assigned": {"min_similarity": 0.05},
     "No sampling": {"sample.SAMPLE_SIZE": 10**9},

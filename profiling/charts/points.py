@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from profiling.charts.base import Chart, axis, colour
+from profiling.core.arrays import Floats
 from profiling.core.evaluation.points import Answer, Contest
 from profiling.core.hunc.points.clustering import OUTLIER
-from profiling.core.hunc.points.space import Floats
 
 
 def population(contest: Contest, names: list[str]) -> Chart:

@@ -1,3 +1,5 @@
+"""A measured figure, for the evaluations that give it and the pages that show it."""
+
 from typing import NamedTuple
 
 

@@ -1,19 +1,16 @@
 """Names for profiles, from the pages that set each apart from its siblings."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
-from itertools import count, islice
+from itertools import chain, count
 
-from profiling.core.profiles import LANDING, main_pages
-from profiling.core.similarity.folders import DEEPEST, folders
-from profiling.core.titles import LONGEST, folder_title, page_title
+from profiling.core.profiles import LANDING, Profile, Tree, Weights, main_pages
+from profiling.core.similarity.folders import folders
+from profiling.core.slugs import LONGEST, brief, listed
+from profiling.core.titles import HOME, Titles
 
-Weights = Mapping[str, float]
-
-HOME = "Home"
-STEP = re.compile("[/?]")
 ACTIONS = {
     *("add", "apply", "book", "booked", "confirm", "done", "enter", "login", "log in", "logout"),
     *("sign in", "submit", "thanks", "thank you", "update"),
@@ -23,145 +20,161 @@ MOST = 0.6
 """The share of a profile that a folder must hold to name it, and of the folder that is its own."""
 NOTABLE, HUB = 0.1, 0.6
 """The weight from which a page may be in a parent's name, and from which it is enough."""
+CONSIDERED = 8
+"""Pages that a name is chosen among."""
 
 
-class Totals(Counter[str]):
-    """The weight of each URL in all the siblings together."""
-
-    @cached_property
-    def by_folder(self) -> Weights:
-        return _by_folder(self)
-
-
-def name_profiles(
-    siblings: Sequence[Weights],
-    taken: Collection[str] = (),
-    parents: Mapping[int, str] | None = None,
-) -> list[str]:
-    """A name for each profile, given by its URL weights. None is repeated or one of the `taken`.
-
-    `parents` has the kind of each sibling that has children, by its place in the list.
+def name_profiles(siblings: Sequence[Weights]) -> list[str]:
+    """A name of its own for each of some profiles that have no children, given by URL weights.
 
     >>> name_profiles([{"/": 1, "/fees": 0.9, "/grants": 0.8}, {"/": 1, "/job-offers": 0.7}])
     ['Fees and Grants', 'Job offers']
     """
-    totals = Totals()
-    for urls in siblings:
-        totals.update(urls)
-    names: list[str] = []
-    used = set(map(_words, taken))
-    for number, urls in enumerate(siblings):
-        kind = (parents or {}).get(number)
-        choices = _parent_names(urls, totals, kind) if kind else _leaf_names(urls, totals)
-        names.append(next(name for name in _numbered(choices) if _words(name) not in used))
-        used.add(_words(names[-1]))
-    return names
+    family, register = _Family(siblings, _site_titles(siblings)), _Register()
+    return [register.first_free(family.leaf_names(urls)) for urls in siblings]
 
 
-def _words(name: str) -> tuple[str, ...]:
-    """The same words in another order are no other name."""
-    return tuple(sorted(name.lower().split()))
+def with_names(tree: Tree) -> Tree:
+    """The tree with a name of its own for each profile.
 
-
-def _leaf_names(urls: Weights, totals: Totals) -> Iterator[str]:
-    """From the best name down: its folder, its most telling pages, then more and longer titles."""
-    pages = _most_telling(main_pages(urls), urls, totals)
-    loose = max(urls.values(), default=1) < HUB
-    folder = _main_folder(urls, totals)
-    if folder and (loose or sum(folder in folders(url) for url in pages) > 1):
-        yield folder_title(folder)
-    first, *others = _home_last(_titles(pages, 1)) or ["No pages"]
-    seconds = [title for title in others if title != HOME and title.lower() not in ACTIONS]
-    if seconds and len(first + seconds[0]) <= LONGEST:
-        yield _listed([first, seconds[0]])
-    yield first
-    for steps, shown in ((1, 2), (1, 3), (2, 2), (3, 3)):
-        yield _listed(_home_last(_titles(pages, steps))[:shown]) or first
-    yield f"{first} pages" if pages[1:] else f"{first} only"
-
-
-def _home_last(titles: list[str]) -> list[str]:
-    return sorted(titles, key=lambda title: title == HOME)
-
-
-def _parent_names(urls: Weights, totals: Totals, kind: str) -> Iterator[str]:
-    """After the page that most of its sessions open, or else its folder, or else a few pages."""
-    floor = min(NOTABLE, max(urls.values()))
-    pages = _most_telling([url for url in urls if urls[url] >= floor], urls, totals)
-    titles = _home_last(_titles(pages, 1))
-    if kind == LANDING:
-        if folder := _deepest_folder(urls, 0.75):
-            yield from (f"Landings in {page_title(folder, steps)}" for steps in (1, 2))
-    elif urls[pages[0]] >= HUB and page_title(pages[0]) != HOME:
-        yield f"{titles[0]} and more"
-    elif folder := _main_folder(urls, totals):
-        yield f"{page_title(folder)} pages"
-    counts = (2, 3) if len("".join(titles[:2])) <= LONGEST else (1, 2, 3)
-    yield from (f"{', '.join(titles[:shown])} and more" for shown in counts)
-
-
-def _numbered(choices: Iterator[str]) -> Iterator[str]:
-    best = next(choices)
-    yield best
-    yield from choices
-    yield from (f"{best} ({number})" for number in count(2))
-
-
-def _most_telling(pages: Iterable[str], urls: Weights, totals: Weights) -> list[str]:
-    """The first few: heavy here and light in the siblings. A folder sorts before its pages."""
-    return sorted(pages, key=lambda url: (-(urls[url] ** 2) / (totals[url] or 1), url))[:8]
-
-
-def _titles(pages: Sequence[str], steps: int) -> list[str]:
-    """Without those that repeat another, as "News 2026" repeats "News"."""
-    titles: list[str] = []
-    for title in (page_title(url, steps) for url in pages):
-        if not any(f"{title} ".startswith(f"{t} ") or t.startswith(f"{title} ") for t in titles):
-            titles.append(title)
-    return titles
-
-
-def _main_folder(urls: Weights, totals: Totals) -> str | None:
-    """The deepest folder of several pages that holds most of what sets a profile apart.
-
-    None if the siblings are much in that folder too.
+    Landings choose first, since each has just its page to be named for. Then it goes by level.
     """
-    telling = {url: w**3 / totals[url] for url, w in urls.items() if w >= NOTABLE and url != "/"}
-    folder = _deepest_folder(telling, MOST)
-    is_own = folder and _by_folder(urls)[folder] >= MOST * totals.by_folder[folder]
-    return folder if is_own else None
+    titles, register = _site_titles(leaf.urls for leaf in tree.leaves), _Register()
+    kin = defaultdict(list)
+    for profile in tree.profiles:
+        kin[profile.parent, profile.kind].append(profile.urls)
+    families = {key: _Family(siblings, titles) for key, siblings in kin.items()}
+    names = {}
+    for profile in sorted(tree.profiles, key=lambda each: (each.kind != LANDING, each.id)):
+        choices = _choices(profile, tree, families[profile.parent, profile.kind])
+        names[profile.id] = register.first_free(choices)
+    return replace(tree, profiles=tuple(replace(p, name=names[p.id]) for p in tree.profiles))
+
+
+def _site_titles(profiles: Iterable[Weights]) -> Titles:
+    return Titles.of({url for urls in profiles for url, share in urls.items() if share >= NOTABLE})
+
+
+def _choices(profile: Profile, tree: Tree, family: "_Family") -> Iterator[str]:
+    prototypes = [pages for leaf in tree.leaves_below(profile) for pages in leaf.prototypes]
+    if len(prototypes) == 1:
+        return family.leaf_names(profile.urls)
+    if profile.kind == LANDING:
+        return family.landings_names([page for (page,) in prototypes], profile.urls)
+    return family.parent_names(profile.urls)
+
+
+class _Register:
+    """The names given so far. The same words in another order are no other name."""
+
+    def __init__(self) -> None:
+        self._taken: set[tuple[str, ...]] = set()
+
+    def first_free(self, choices: Iterator[str]) -> str:
+        """Take the first choice that is free, or else the best one with a number."""
+        best = next(choices)
+        names = chain([best], choices, (f"{best} ({number})" for number in count(2)))
+        return next(name for name in names if self._take(name))
+
+    def _take(self, name: str) -> bool:
+        words = tuple(sorted(name.lower().split()))
+        is_free = words not in self._taken
+        self._taken.add(words)
+        return is_free
+
+
+class _Family:
+    """Profiles that are shown side by side. Its methods give one's names from the best down."""
+
+    def __init__(self, siblings: Sequence[Weights], titles: Titles) -> None:
+        self._titles = titles
+        self._totals: dict[str, float] = defaultdict(float)
+        for urls in siblings:
+            for url, weight in urls.items():
+                self._totals[url] += weight
+
+    def leaf_names(self, urls: Weights) -> Iterator[str]:
+        """Its folder, its most telling pages, then more and longer titles."""
+        pages = self._most_telling(main_pages(urls), urls)
+        if folder := self._leaf_folder(pages, urls):
+            yield self._titles.folder(folder)
+        first, *others = self._titles_of(pages) or ["No pages"]
+        topics = [title for title in others if title != HOME and title.lower() not in ACTIONS]
+        if topics and len(brief(first) + brief(topics[0])) <= LONGEST:
+            yield listed([first, topics[0]])
+        yield self._titles.page_in_folder(pages[0]) if len(pages) == 1 else first
+        for steps, shown in ((1, 2), (1, 3), (2, 2), (3, 3)):
+            yield listed(self._titles_of(pages, steps)[:shown]) or first
+        yield f"{first} pages" if len(pages) > 1 else f"{first} only"
+
+    def parent_names(self, urls: Weights) -> Iterator[str]:
+        """The page that most of its sessions open, or else its folder, or else a few pages."""
+        floor = min(NOTABLE, max(urls.values()))
+        pages = self._most_telling([url for url in urls if urls[url] >= floor], urls)
+        titles = [brief(title) for title in self._titles_of(pages)]
+        if urls[pages[0]] >= HUB and self._titles.page(pages[0]) != HOME:
+            yield f"{titles[0]} and more"
+        elif folder := self._own_folder(urls):
+            yield f"{brief(self._titles.page(folder))} pages"
+        counts = (2, 3) if len("".join(titles[:2])) <= LONGEST else (1, 2, 3)
+        yield from (f"{', '.join(titles[:shown])} and more" for shown in counts)
+
+    def landings_names(self, pages: list[str], urls: Weights) -> Iterator[str]:
+        """Of a parent of landings: the folder that holds them all."""
+        if folder := _deepest_folder(dict.fromkeys(pages, 1), share=1):
+            yield from (f"Landings in {self._titles.page(folder, steps)}" for steps in (1, 2))
+        yield from self.parent_names(urls)
+
+    def _most_telling(self, pages: Iterable[str], urls: Weights) -> list[str]:
+        """Heavy here and light in the siblings. A page that has only a number counts half."""
+
+        def telling(url: str) -> float:
+            share = urls[url] ** 2 / (self._totals[url] or 1)
+            return share / 2 if self._titles.is_numbered(url) else share
+
+        return sorted(pages, key=lambda url: (-telling(url), url))[:CONSIDERED]
+
+    def _titles_of(self, pages: Sequence[str], steps: int = 1) -> list[str]:
+        """The home page last, and none that repeats another, as "News 2026" repeats "News"."""
+        titles: list[str] = []
+        for title in (self._titles.page(url, steps) for url in pages):
+            if not any(_extends(title, other) or _extends(other, title) for other in titles):
+                titles.append(title)
+        return sorted(titles, key=lambda title: title == HOME)
+
+    def _leaf_folder(self, pages: list[str], urls: Weights) -> str | None:
+        """Its own folder, if that holds several of its main pages or no page stands out."""
+        loose = max(urls.values(), default=1) < HUB
+        folder = self._own_folder(urls) if loose or len(pages) > 1 else None
+        return folder if loose or sum(folder in folders(url) for url in pages) > 1 else None
+
+    def _own_folder(self, urls: Weights) -> str | None:
+        """The deepest that holds most of what sets a profile apart, unless the siblings use it."""
+        notable = (url for url, weight in urls.items() if weight >= NOTABLE and url != "/")
+        folder = _deepest_folder({url: urls[url] ** 3 / self._totals[url] for url in notable}, MOST)
+        is_own = folder and _by_folder(urls)[folder] >= MOST * self._folder_totals[folder]
+        return folder if is_own else None
+
+    @cached_property
+    def _folder_totals(self) -> Weights:
+        return _by_folder(self._totals)
+
+
+def _extends(title: str, start: str) -> bool:
+    return f"{title} ".startswith(f"{start} ")
 
 
 def _deepest_folder(urls: Weights, share: float) -> str | None:
     """Of those that hold several of the pages, and this share of their weight."""
-    weights: dict[str, list[float]] = defaultdict(list)
-    for url, weight in urls.items():
-        for folder in folders(url):
-            weights[folder].append(weight)
-    least = share * sum(urls.values())
-    return max(
-        (f for f, held in weights.items() if held[1:] and sum(held) >= least), key=len, default=None
-    )
+    sizes = Counter(folder for url in urls for folder in folders(url))
+    weights, least = _by_folder(urls), share * sum(urls.values())
+    holding = (folder for folder, size in sizes.items() if size > 1 and weights[folder] >= least)
+    return max(holding, key=len, default=None)
 
 
 def _by_folder(urls: Weights) -> Weights:
-    """The weight below each path."""
     weights: dict[str, float] = defaultdict(float)
     for url, weight in urls.items():
-        for step in islice(STEP.finditer(url), DEEPEST):
-            weights[url[: step.start()]] += weight
+        for folder in folders(url):
+            weights[folder] += weight
     return weights
-
-
-def _listed(titles: Sequence[str]) -> str:
-    if len(titles) == 2 and (start := _same_start(*titles)):
-        titles = [titles[0], titles[1].removeprefix(start)]
-    if any(" and " in title for title in titles):
-        return " + ".join(titles)
-    return " and ".join(filter(None, [", ".join(titles[:-1]), *titles[-1:]]))
-
-
-def _same_start(title: str, other: str) -> str:
-    """What two titles that differ only in their last word both begin with, to be said once."""
-    start = title.rpartition(" ")[0]
-    return f"{start} " if start and other.rpartition(" ")[0] == start else ""

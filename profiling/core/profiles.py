@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from profiling.core.arrays import Floats, Ints
 from profiling.core.sessions.table import Sessions
+
+T = TypeVar("T", int, str)
+Weights = Mapping[str, float]
+"""For each URL, the share of a profile's sessions that opened it."""
 
 JOURNEY, LANDING = "journey", "landing"
 MAIN_SHARE = 0.45
@@ -19,27 +24,39 @@ CORE_WEIGHT = 0.6
 """By default, a session is in its profile's core when its robust weight is above this."""
 
 
-def main_pages(urls: Mapping[str, float]) -> list[str]:
+def heaviest_first(urls: Weights) -> list[str]:
+    """Equal weights are in the order of their URLs."""
+    return sorted(sorted(urls), key=urls.__getitem__, reverse=True)
+
+
+def main_pages(urls: Weights) -> list[str]:
     """The pages that stand for a profile, heaviest first; if none is common enough, the heaviest.
 
     >>> main_pages({"/fees": 0.6, "/": 0.2, "/courses": 0.9})
     ['/courses', '/fees']
     """
     floor = min(MAIN_SHARE, max(urls.values(), default=0))
-    return sorted((url for url in urls if urls[url] >= floor), key=lambda url: (-urls[url], url))
+    return heaviest_first({url: weight for url, weight in urls.items() if weight >= floor})
 
 
-def robust_weights(
-    similarities: NDArray[np.float64], variance: float | NDArray[np.float64]
-) -> NDArray[np.float64]:
+def in_precedence(prototypes: Iterable[tuple[T, ...]], similarity: str) -> list[tuple[T, ...]]:
+    """In the order in which they claim a session that is equally near to them.
+
+    At an equal cosine the longer has more pages in common with the session: two pages of a journey
+    say more than that one of them is a landing. At an equal MinPC the shorter lacks fewer.
+    """
+    return sorted(sorted(prototypes), key=len, reverse=similarity != "minpc")
+
+
+def robust_weights(similarities: float | Floats, variance: float | Floats) -> Floats:
     """How typical sessions are of a profile: exp(−d²/2σ²), where d = 1 − similarity."""
-    return np.exp(-((1 - similarities) ** 2) / (2 * np.maximum(variance, 1e-9)))
+    return np.exp((1 - similarities) ** 2 / (-2 * variance - 1e-9))  # equal sessions have σ² = 0
 
 
 class Assignment(NamedTuple):
     """For each session, in order."""
 
-    profiles: NDArray[np.int32]  # a leaf's id, or 0 for none
+    profiles: Ints  # a leaf's id, or 0 for none
     weights: NDArray[np.float32]  # how typical of that leaf; 0 for none
 
 
@@ -80,8 +97,14 @@ class Tree:
 
     @cached_property
     def leaves(self) -> tuple[Profile, ...]:
-        parents = {profile.parent for profile in self.profiles}
-        return tuple(profile for profile in self.profiles if profile.id not in parents)
+        return tuple(profile for profile in self.profiles if profile.id not in self._children)
+
+    @cached_property
+    def _children(self) -> dict[int | None, list[Profile]]:
+        children: dict[int | None, list[Profile]] = {}
+        for profile in self.profiles:
+            children.setdefault(profile.parent, []).append(profile)
+        return children
 
     @property
     def depth(self) -> int:
@@ -89,7 +112,7 @@ class Tree:
 
     def children(self, parent: int | None) -> list[Profile]:
         """The profiles just below one, or with None those of level 1."""
-        return [profile for profile in self.profiles if profile.parent == parent]
+        return list(self._children.get(parent, []))
 
     def leaves_below(self, profile: Profile) -> list[Profile]:
         """The leaves that make up a profile: itself, if it is one."""
@@ -106,20 +129,19 @@ class Tree:
         kept = (profile for profile in self.profiles if profile.level <= levels)
         return replace(self, profiles=tuple(as_leaf(p) if p.level == levels else p for p in kept))
 
-    def nearest(self, sessions: Sessions) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
-        """Each session's nearest leaf, however far (0 if none is at all alike), and similarity."""
-        from profiling.core.similarity.nearest import nearest_prototypes
+    def nearest(self, sessions: Sessions, least: float = 0.0) -> tuple[Ints, Floats]:
+        """Each session's nearest leaf (0 if none is alike, or `least` alike), and similarity."""
+        from profiling.core.similarity.nearest import nearest_prototypes  # pages need no numba
 
-        # Sorted, so that a tie goes the same way however the tree is ordered or cut.
-        owned = sorted((pages, leaf.id) for leaf in self.leaves for pages in leaf.prototypes)
-        prototypes = [pages for pages, _ in owned]
-        nearest, similarities = nearest_prototypes(sessions, prototypes, self.similarity)
-        return np.array([*(leaf for _, leaf in owned), 0], np.int32)[nearest], similarities
+        owners = {tuple(pages): leaf.id for leaf in self.leaves for pages in leaf.prototypes}
+        prototypes = in_precedence(owners, self.similarity)
+        nearest, similarities = nearest_prototypes(sessions, prototypes, self.similarity, least)
+        ids = np.array([0, *(owners[pages] for pages in prototypes)], np.int32)
+        return ids[nearest + 1], similarities
 
     def assign(self, sessions: Sessions) -> Assignment:
         """Put any sessions, mined or new, each into its nearest leaf if that is near enough."""
-        leaves, similarities = self.nearest(sessions)
-        leaves[similarities < self.min_similarity] = 0
+        leaves, similarities = self.nearest(sessions, self.min_similarity)
         variances = np.zeros(max(self.by_id, default=0) + 1)
         variances[list(self.by_id)] = [profile.variance for profile in self.profiles]
         weights = robust_weights(similarities, variances[leaves]) * (leaves > 0)

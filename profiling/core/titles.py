@@ -1,65 +1,142 @@
 """What a person would call a page, going by its URL."""
 
-import calendar
+from __future__ import annotations
+
 import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 
-LONGEST = 40
+from profiling.core.slugs import MONTHS, is_code, sentence, uncapitalised, words_of
+
+HOME = "Home"
 EXTENSIONS = re.compile(r"(\.[a-z][a-z0-9]{1,4})+$", re.IGNORECASE)
-WORD_BREAK = re.compile(r"[\s_+~=&.:-]+|(?<=[a-z]{2})(?=[A-Z][a-z])")
+HOST_FRONT = re.compile(r"[\w-]+(\.[\w-]+)+/")
+LETTERS = re.compile(r"[^\W\d_]+")
 WORD = re.compile(r"[^\W\d_]{3,}|[^\x00-\x7f]")
+QUERY_VALUE = re.compile(r"[^&=]+(?=&|$)")
 FRONT_PAGES = {"index", "default"}
+TECHNICAL = {"amp", "bin", "cgi-bin", "htdocs", "htm", "html", "pages", "php", "static", "www"}
+"""Folders that tell how a site is built, not what it is about."""
 VAGUE = {
-    *("amp", "day", "detail", "details", "edit", "feed", "home", "html", "list", "main", "new"),
-    *("overview", "page", "show", "view", *(month.lower() for month in calendar.month_name)),
+    *("day", "detail", "details", "edit", "feed", "home", "list", "main", "new", "overview"),
+    *("page", "show", "view", *MONTHS),
 }
-JOINING = {"a", "an", "and", "at", "for", "from", "in", "of", "on", "the", "to", "with"}
+"""Words that need the folder above them."""
+STOCK_SHARE, FEWEST_PAGES = 0.8, 8
+"""A word is the site's stock if this share of its pages have it, and they are enough to tell."""
+CACHED = 20_000
+"""URLs. The tracker names much the same profiles every day."""
 
 
-def page_title(url: str, steps: int = 1) -> str:
-    """The end of the path, back to the last `steps` parts that say something, and its query.
+@dataclass(frozen=True)
+class Titles:
+    """Titles for the pages of one site. They leave out the words that nearly all its URLs have."""
 
-    >>> [page_title(url) for url in ("/", "/fees/index.html", "/Plant.aspx?ix=854", "/news/7")]
-    ['Home', 'Fees', 'Plant 854', 'News 7']
-    """
+    stock: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, urls: Collection[str]) -> Titles:
+        """For a site that has these pages.
+
+        >>> Titles.of([f"/acme/{name}-en" for name in "abcdefgh"]).page("/acme/price-list-en")
+        'Price list'
+        """
+        counts = Counter(word for url in urls for word in set(LETTERS.findall(url.lower())))
+        least = max(FEWEST_PAGES, STOCK_SHARE * len(urls))
+        return cls(frozenset(word for word, count in counts.items() if count >= least))
+
+    def page(self, url: str, steps: int = 1) -> str:
+        """The end of the path, back to the last `steps` parts that say something, and its query.
+
+        >>> [Titles().page(url) for url in ("/", "/fees/index.html", "/Plant?ix=854", "/news/7")]
+        ['Home', 'Fees', 'Plant 854', 'News 7']
+        """
+        return _title(url, steps, self.stock)
+
+    def page_in_folder(self, url: str) -> str:
+        """One word says little, so it gets that of the folder above.
+
+        >>> [Titles().page_in_folder(url) for url in ("/about/jobs", "/rides/spring-classic")]
+        ['About: jobs', 'Spring classic']
+        """
+        title, context = self.page(url), self._context(url)
+        return f"{context}: {uncapitalised(title)}" if context else title
+
+    def folder(self, folder: str) -> str:
+        """Likewise, but a folder within a plural is a sort of it.
+
+        >>> [Titles().folder(each) for each in ("/bikes/electric", "/about/jobs")]
+        ['Electric bikes', 'About: jobs']
+        """
+        title, context = self.page(folder), self._context(folder)
+        if context.endswith("s") and not title.endswith("s"):
+            return f"{title} {uncapitalised(context)}"
+        return self.page_in_folder(folder)
+
+    def is_numbered(self, url: str) -> bool:
+        """Whether only a number or a date tells a page from its neighbours."""
+        return _is_numbered(url, self.stock)
+
+    def _context(self, url: str) -> str:
+        """The title of the folder above, if it and the page's own are a word each."""
+        title = self.page(url)
+        longer = self.page(url, steps=2).split()
+        if len(longer) != 2 or " " in title or longer[0].lower() == title.lower():
+            return ""
+        return longer[0]
+
+
+@lru_cache(CACHED)
+def _is_numbered(url: str, stock: frozenset[str]) -> bool:
+    steps = _steps(url, stock)
+    return bool(steps) and not _says_something(steps[-1])
+
+
+@lru_cache(CACHED)
+def _title(url: str, count: int, stock: frozenset[str]) -> str:
+    if HOST_FRONT.fullmatch(url):
+        return url.rstrip("/")
+    if not (steps := _steps(url, stock)):
+        return HOME
+    start = len(steps)
+    while start and count:
+        start -= 1
+        count -= _says_something(steps[start])
+    words = [word for step in steps[start:] for word in step]
+    if "?" in url and not any(map(WORD.search, words)):
+        words = ["Page", *words]
+    return sentence(words)
+
+
+@lru_cache(CACHED)
+def _steps(url: str, stock: frozenset[str]) -> tuple[list[str], ...]:
+    """The words of each part of a URL that has any. The last part is the query's values."""
     path, _, query = url.partition("?")
     parts = [part for part in EXTENSIONS.sub("", path).split("/") if part]
     if parts and parts[-1].lower() in FRONT_PAGES:
         parts.pop()
-    start = len(parts)
-    while start and steps:
-        start -= 1
-        steps -= not VAGUE.issuperset(WORD.findall(parts[start].lower()))
-    values = [pair.rpartition("=")[2] for pair in query.split("&") if pair]
-    words = parts[start:] or ["Page" if values else "Home"]
-    return _sentence(" ".join(words + values)) or url[:LONGEST]
+    telling = [part for part in parts if part.lower() not in TECHNICAL] or parts
+    steps = [words_of(part) for part in telling]
+    values = words_of(" ".join(QUERY_VALUE.findall(query)))
+    if steps and any(map(WORD.search, values)):
+        steps[-1], values = steps[-1] + values, []  # "Search tents" says more than "Tents"
+    return _less_stock([step for step in (*steps, values) if step], stock)
 
 
-def folder_title(folder: str) -> str:
-    """One word says little, so it gets that of the folder above.
-
-    >>> [folder_title(f) for f in ("/bikes/electric", "/about/jobs", "/rides/spring-classic")]
-    ['Electric bikes', 'About: jobs', 'Spring classic']
-    """
-    title, above = page_title(folder), folder.rpartition("/")[0]
-    context = page_title(above)
-    if not above or " " in title + context:
-        return title
-    if context.endswith("s") and not title.endswith("s"):
-        return f"{title} {_uncapitalised(context)}"
-    return f"{context}: {_uncapitalised(title)}"
+def _less_stock(steps: list[list[str]], stock: frozenset[str]) -> tuple[list[str], ...]:
+    """A stock word stays if the last part would have no other, or if it is what a number counts."""
+    if not stock:
+        return tuple(steps)
+    words = [word for step in steps for word in step]
+    counted = {word.lower() for word, after in pairwise(words) if not after.isalpha()}
+    dropped = stock - counted
+    kept = [[word for word in step if word.lower() not in dropped] for step in steps]
+    return tuple(step for step in kept if step) if kept and kept[-1] else tuple(steps)
 
 
-def _uncapitalised(word: str) -> str:
-    return word.lower() if word.istitle() else word
-
-
-def _sentence(text: str) -> str:
-    """The words of a slug, cut short at a word if they are many."""
-    words = [word for word in WORD_BREAK.split(text) if word]
-    title = " ".join(map(_uncapitalised, words))
-    if len(title) > LONGEST:
-        words = title[:LONGEST].rsplit(" ", 1)[0].split()
-        while len(words) > 1 and words[-1] in JOINING:
-            words.pop()
-        title = " ".join(words) + "…"
-    return title[:1].upper() + title[1:]
+def _says_something(step: list[str]) -> bool:
+    text = " ".join(word for word in step if not is_code(word)).lower()
+    return not VAGUE.issuperset(WORD.findall(text))

@@ -1,30 +1,14 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from profiling.core.hunc.mining import mine
 from profiling.core.naming import name_profiles
-from profiling.core.profiles import JOURNEY, LANDING
-from profiling.core.titles import page_title
 
 
-@pytest.mark.parametrize(
-    ("url", "title"),
-    [
-        ("/", "Home"),
-        ("/index.php", "Home"),
-        ("/?p=12", "Page 12"),
-        ("/courses/", "Courses"),
-        ("/docs/WhatsNew.html", "Whats new"),
-        ("/2026/03/spring_sale-dates/", "Spring sale dates"),
-        ("/docs/FAQ.txt.html", "FAQ"),
-        ("/shop/Home.aspx", "Shop home"),
-        ("/products/17/details", "Products 17 details"),
-        ("/文档/安装", "安装"),
-        ("/how-to-fix-a-puncture-at-the-side-of-the-road", "How to fix a puncture at the side…"),
-    ],
-)
-def test_a_page_is_called_what_a_person_would_call_it(url, title):
-    assert page_title(url) == title
+def names_in_tree(*kinds):
+    return [
+        profile.name for profile in mine([visit for visit in kinds for _ in range(20)]).profiles
+    ]
 
 
 def test_a_profile_is_named_for_what_its_siblings_lack():
@@ -34,7 +18,10 @@ def test_a_profile_is_named_for_what_its_siblings_lack():
 
 
 def test_pages_of_the_same_name_are_told_apart_by_their_folders():
-    assert name_profiles([{"/mac/install": 1}, {"/linux/install": 1}])[1] == "Linux install"
+    names = name_profiles([{"/mac/install": 1}, {"/linux/install": 1}])
+    assert names == ["Mac: install", "Linux: install"]
+    names = name_profiles([{"/mac/first-steps": 1}, {"/linux/first-steps": 1}])
+    assert names == ["First steps", "Linux first steps"]
 
 
 def test_a_folder_and_its_subfolders_are_said_once():
@@ -57,18 +44,31 @@ def test_a_profile_that_has_a_folder_to_itself_is_named_for_it():
 def test_the_home_page_and_steps_are_named_only_to_tell_two_profiles_apart():
     journey = {"/": 1, "/jobs": 1, "/apply": 0.9}
     assert name_profiles([journey]) == ["Jobs"]
-    assert name_profiles([journey], taken=["Jobs"]) == ["Jobs and Apply"]
-    assert name_profiles([{"/jobs": 1}], taken=["Jobs"]) == ["Jobs only"]
+    assert name_profiles([journey, journey])[1] == "Jobs and Apply"
+
+
+def test_a_landing_has_the_first_claim_to_the_name_of_its_page():
+    journey = ["/", "/opening-hours"]
+    names = names_in_tree(journey, journey[1:], ["/a", "/b"], ["/c", "/d"])
+    assert {"Opening hours", "Opening hours and Home"} < set(names)
+
+
+def test_long_titles_are_brief_beside_others():
+    assert name_profiles([{"/night-rides-for-complete-beginners": 1, "/lamps": 0.9}]) == [
+        "Night rides and Lamps"
+    ]
+
+
+def test_a_page_with_words_goes_before_one_with_only_a_number():
+    assert name_profiles([{"/page?id=7": 1, "/prices": 0.8, "/terms": 0.7}]) == ["Prices and Terms"]
 
 
 def test_parents_are_named_for_their_hub_or_their_folder():
-    siblings = [
-        {"/bikes/": 0.9, "/bikes/road": 0.5},
-        {"/help/faq": 0.5, "/help/returns": 0.4},
-        {"/blog/one": 0.7, "/blog/two": 0.3},
-    ]
-    names = name_profiles(siblings, parents={0: JOURNEY, 1: JOURNEY, 2: LANDING})
-    assert names == ["Bikes and more", "Help pages", "Landings in Blog"]
+    bikes = [["/bikes/", f"/{sort}", f"/{sort}-sizes"] for sort in ("road", "city", "cargo")]
+    helps = [[f"/help/{topic}", f"/help/{topic}-form"] for topic in ("returns", "repairs")]
+    others = [[f"/{page}", f"/{page}-list"] for page in ("jobs", "shops", "rides", "news")]
+    names = names_in_tree(*bikes, *helps, *others, ["/blog/one"], ["/blog/two"], ["/map"])
+    assert {"Bikes and more", "Help pages", "Landings in Blog"} < set(names)
 
 
 weights = st.dictionaries(
@@ -76,8 +76,8 @@ weights = st.dictionaries(
 )
 
 
-@given(st.lists(weights, max_size=6), st.sampled_from([{}, {0: JOURNEY, 1: LANDING}]))
-def test_every_profile_gets_a_name_of_its_own(siblings, parents):
-    names = name_profiles(siblings * 2, ["Home"], parents)
-    assert len({"Home", *names}) == 2 * len(siblings) + 1
+@given(st.lists(weights, max_size=6))
+def test_every_profile_gets_a_name_of_its_own(siblings):
+    names = name_profiles(siblings * 2)
+    assert len(set(names)) == 2 * len(siblings)
     assert all(name.strip() for name in names)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from profiling.core.arrays import Floats
 from profiling.core.evaluation.kmeans import kmeans
 from profiling.core.evaluation.possibilistic import possibilistic_cmeans
 from profiling.core.hunc.points.clustering import Clusters, cluster_points
 from profiling.core.hunc.points.settings import PointSettings
-from profiling.core.hunc.points.space import Floats, inlier_bound
+from profiling.core.hunc.points.space import inlier_bound
 
 SAMPLE = 2500
 

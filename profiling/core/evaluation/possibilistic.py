@@ -1,12 +1,11 @@
 """Possibilistic c-means (Krishnapuram and Keller, 1993): the robust peer of UNC on points."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-Floats = NDArray[np.float64]
+from profiling.core.arrays import Floats
 
-_STEPS = 40
+STEPS = 40
 
 
 def possibilistic_cmeans(
@@ -19,12 +18,12 @@ def possibilistic_cmeans(
     """
     centres = points[rng.choice(len(points), count, replace=False)]
     tiny = 1e-12 * points.var(axis=0).sum()  # a centre may sit right on a point
-    for _ in range(_STEPS):
+    for _ in range(STEPS):
         distances = cdist(centres, points, "sqeuclidean") + tiny
         weights = (1 / distances / (1 / distances).sum(axis=0)) ** 2
         centres = _means(points, weights)
     scales = (weights * distances).sum(axis=1) / weights.sum(axis=1)
-    for _ in range(_STEPS):
+    for _ in range(STEPS):
         typicality = 1 / (1 + cdist(centres, points, "sqeuclidean") / scales[:, None])
         centres = _means(points, typicality**2)
     return centres, scales

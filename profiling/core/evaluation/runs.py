@@ -1,19 +1,20 @@
 """How good a run's profiles are. The results are plain values, so they can be stored as JSON."""
 
+from dataclasses import replace
+from math import ceil
 from typing import TypedDict
 
 import numpy as np
 
-from profiling.core.evaluation.kmeans import kmeans
+from profiling.core.evaluation.fit import fit, kmeans_pages, leaf_pages
 from profiling.core.hunc.landscape import Landscape
 from profiling.core.hunc.mining import mine
 from profiling.core.hunc.niches import distinct, populations
-from profiling.core.hunc.sample import Sample, in_url_order
+from profiling.core.hunc.sample import Sample
 from profiling.core.hunc.settings import HuncSettings
-from profiling.core.profiles import Tree, main_pages
+from profiling.core.profiles import Tree
 from profiling.core.progress import Progress, between, quiet
 from profiling.core.sessions.table import Sessions
-from profiling.core.similarity.nearest import nearest_prototypes
 
 COMPARED_SESSIONS = 15_000
 """K-means is slow, so both methods get at most this many, spread evenly over the period."""
@@ -80,47 +81,15 @@ def evaluate_run(
     }
 
 
-def fit(profiles: list[list[str]], sessions: Sessions) -> float:
-    """The mean cosine of sessions with the nearest of some sets of pages.
-
-    >>> fit([["/a"], ["/b"]], Sessions.from_lists([["/a"], ["/c"]]))
-    0.5
-    """
-    _, cosines = nearest_prototypes(sessions, profiles, "cosine")
-    return round(float(cosines.sum()) / max(1, len(sessions)), 4)
-
-
-def leaf_pages(tree: Tree) -> list[list[str]]:
-    return [main_pages(leaf.urls) for leaf in tree.leaves]
-
-
-def kmeans_pages(sessions: Sessions, count: int, seed: int) -> list[list[str]]:
-    """What k-means finds among the sessions, scaled to unit length."""
-    sessions = in_url_order(sessions)
-    rows = sessions.matrix()
-    unit = rows.multiply(np.maximum(rows.sum(axis=1), 1)[:, None] ** -0.5).tocsr()
-    _, labels = kmeans(unit, count, np.random.default_rng(seed))
-    return cluster_pages(sessions, labels)
-
-
-def cluster_pages(sessions: Sessions, labels: np.ndarray) -> list[list[str]]:
-    """The main pages of each cluster of sessions."""
-    rows = sessions.matrix()
-    clusters = (rows[labels == label] for label in np.unique(labels))
-    shares = (cluster.sum(axis=0) / cluster.shape[0] for cluster in clusters)
-    urls = np.array(sessions.urls, object)
-    return [main_pages(dict(zip(urls[row > 0], row[row > 0], strict=True))) for row in shares]
-
-
 def fit_on_later(
     sessions: Sessions, settings: HuncSettings, progress: Progress = quiet
 ) -> Later | None:
     if len(sessions) < FEWEST_SESSIONS:
         return None
-    spread = sessions.take(slice(None, None, -(-len(sessions) // COMPARED_SESSIONS)))
+    spread = sessions.take(slice(None, None, ceil(len(sessions) / COMPARED_SESSIONS)))
     cut = len(spread) * 4 // 5
     earlier, later = spread.take(slice(cut)), spread.take(slice(cut, None))
-    tree = mine(earlier, settings, between(progress, 0, 0.3))
+    tree = mine(earlier, replace(settings, resamples=1), between(progress, 0, 0.3))
     if not tree.leaves:
         return None
     progress("Running k-means", 0.3)

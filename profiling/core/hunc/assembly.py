@@ -2,17 +2,18 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
-from profiling.core.hunc.landscape import Landscape, Prototype
-from profiling.core.hunc.levels import Branch, group_journeys, group_landings, leaves_of, only
-from profiling.core.hunc.tally import Measures, Tally
-from profiling.core.naming import name_profiles
+from profiling.core.arrays import Floats
+from profiling.core.hunc.bottom_up import group_journeys, group_landings
+from profiling.core.hunc.branches import Branch, leaves_of, only
+from profiling.core.hunc.landscape import Landscape, Prototype, kind_of
+from profiling.core.hunc.settings import BOTTOM_UP
+from profiling.core.hunc.tally import Tally
+from profiling.core.naming import with_names
 from profiling.core.profiles import JOURNEY, LANDING, Profile, Tree
-from profiling.core.similarity.index import Floats, Ints, neighbours
 
 GROUPED_LEVELS = 3
 """Profiles are grouped into at least this many levels; a shallower tree is a cut of that one."""
@@ -20,114 +21,98 @@ STRONG_CORE, STRONG_SHARE = 20, 0.01
 """A profile is weak if its core is under the paper's 20 sessions, or 1% of a small site's."""
 STEADY = 0.5
 """It is also weak if it is less steady than this."""
+LANDED = 0.9
+"""The weight of a landing's page. By site structure, one page may stand for its whole folder."""
 
 Place = tuple[int, ...]
 """A profile's rank among its siblings, after those of its ancestors."""
 
 
-@dataclass
 class Assembly:
-    landscape: Landscape
-    prototypes: Sequence[Prototype]
-    steadiness: Floats
-    tally: Tally
+    """A leaf is known by its prototype's place. Those that were given no session are left out."""
+
+    def __init__(
+        self, landscape: Landscape, prototypes: Sequence[Prototype], steady: Floats, tally: Tally
+    ) -> None:
+        self._landscape, self._settings = landscape, landscape.settings
+        self._steadiness, self._tally = steady, tally
+        self._members = landscape.partition(prototypes).members
+        leaves = [leaf for leaf in range(len(prototypes)) if tally.size(leaf)]
+        self._urls = {leaf: tally.urls([leaf]) for leaf in leaves}
+        self._measures = {leaf: tally.measures(leaf) for leaf in leaves}
+        self._landings = {
+            leaf: tally.prototypes[leaf][0]
+            for leaf, urls in self._urls.items()
+            if kind_of(prototypes[leaf]) == LANDING and max(urls.values()) >= LANDED
+        }
 
     def tree(self, mined: list[Branch] | None) -> Tree:
         """With the branches that were `mined`, or else by grouping the leaves."""
-        settings, sessions = self.landscape.settings, self.tally.sessions
-        placed = self._place(self._roots(mined), may_close=mined is None)
-        return Tree(
+        placed, sessions = self._place(self._roots(mined)), self._tally.sessions
+        tree = Tree(
             profiles=tuple(placed[place] for place in sorted(placed)),
             sessions=sessions,
             unassigned=sessions - sum(each.sessions for each in self._measures.values()),
-            similarity=settings.similarity,
-            min_similarity=settings.min_similarity,
+            similarity=self._settings.similarity,
+            min_similarity=self._settings.min_similarity,
         )
+        return with_names(tree)
 
-    def _place(self, roots: list[Branch], may_close: bool) -> dict[Place, Profile]:
-        """Name and number the profiles level by level, so that a cut leaves no gap in the ids."""
+    def _roots(self, mined: list[Branch] | None) -> list[Branch]:
+        journeys = {leaf: urls for leaf, urls in self._urls.items() if leaf not in self._landings}
+        if mined is not None:
+            return only(mined, {leaf: leaf for leaf in journeys}) + list(self._landings)
+        levels = max(self._settings.levels, GROUPED_LEVELS)
+        return group_journeys(journeys, levels) + group_landings(self._landings)
+
+    def _place(self, roots: list[Branch]) -> dict[Place, Profile]:
+        """Number the profiles level by level, so that a cut leaves no gap in the ids."""
         placed: dict[Place, Profile] = {}
         queue: deque[tuple[Place, list[Branch]]] = deque([((), roots)])
         while queue:
             above, branches = queue.popleft()
             parent, level = placed[above].id if above else None, len(above) + 1
-            siblings = [(self._profile(branch, may_close), branch) for branch in branches]
+            siblings = [(self._profile(leaves_of(branch)), branch) for branch in branches]
             siblings.sort(key=lambda each: (each[0].kind == LANDING, -each[0].sessions))
-            names = _names(siblings, [profile.name for profile in placed.values()])
             for rank, (profile, branch) in enumerate(siblings):
-                placed[*above, rank] = replace(
-                    profile, id=len(placed) + 1, parent=parent, level=level, name=names[rank]
-                )
+                place = (*above, rank)
+                placed[place] = replace(profile, id=len(placed) + 1, parent=parent, level=level)
                 if isinstance(branch, list) and not profile.prototypes:
-                    queue.append(((*above, rank), branch))
+                    queue.append((place, branch))
         return placed
 
-    def _roots(self, mined: list[Branch] | None) -> list[Branch]:
-        landings = {leaf: next(iter(self._urls[leaf])) for leaf in self._urls if self._lands(leaf)}
-        journeys = {leaf: urls for leaf, urls in self._urls.items() if leaf not in landings}
-        levels = self.landscape.settings.levels
-        if mined is None:
-            return group_journeys(journeys, max(levels, GROUPED_LEVELS)) + group_landings(landings)
-        return only(mined, {leaf: leaf for leaf in journeys}) + list(landings)
-
-    @cached_property
-    def _urls(self) -> dict[int, dict[str, float]]:
-        leaves = range(len(self.prototypes))
-        return {leaf: self.tally.urls([leaf]) for leaf in leaves if self.tally.size(leaf)}
-
-    @cached_property
-    def _measures(self) -> dict[int, Measures]:
-        return {leaf: self.tally.measures(leaf) for leaf in self._urls}
-
-    @cached_property
-    def _members(self) -> list[Ints]:
-        return self.landscape.members(self.prototypes)
-
-    def _lands(self, leaf: int) -> bool:
-        """By site structure one page may stand for its folder, which is no landing."""
-        return len(self.prototypes[leaf]) == 1 and max(self._urls[leaf].values()) >= 0.9
-
-    def _profile(self, branch: Branch, may_close: bool) -> Profile:
-        """Unnamed and unplaced. A parent too small or too tight to split is closed into a leaf."""
-        leaves, settings = leaves_of(branch), self.landscape.settings
+    def _profile(self, leaves: list[int]) -> Profile:
+        """Of some leaves together, unnamed and unplaced."""
         sizes, cores, robust, variances = zip(*map(self._measures.__getitem__, leaves), strict=True)
-        steadiness = float(self.steadiness[leaves] @ sizes / sum(sizes))
-        variance = self._variance(leaves) if leaves[1:] else variances[0]
-        splits = sum(sizes) > settings.split_size and variance >= settings.split_variance
-        is_leaf = len(leaves) == 1 or (may_close and not splits)
-        strong = min(STRONG_CORE, STRONG_SHARE * self.tally.sessions)
+        single, sessions = len(leaves) == 1, sum(sizes)
+        variance = variances[0] if single else self._variance(leaves)
+        steadiness = float(self._steadiness[leaves] @ sizes / sessions)
+        strong = min(STRONG_CORE, STRONG_SHARE * self._tally.sessions)
+        is_leaf = single or self._closes(sessions, variance)
         return Profile(
             id=0,
             parent=None,
             level=0,
-            kind=LANDING if self._lands(leaves[0]) else JOURNEY,
+            kind=LANDING if leaves[0] in self._landings else JOURNEY,
             name="",
-            sessions=sum(sizes),
+            sessions=sessions,
             core_sessions=sum(cores),
             robust_sessions=round(sum(robust), 1),
             variance=round(variance, 6),
-            urls=self.tally.urls(leaves) if leaves[1:] else self._urls[leaves[0]],
+            urls=self._urls[leaves[0]] if single else self._tally.urls(leaves),
             weak=sum(cores) < strong or steadiness < STEADY,
             steadiness=round(steadiness, 2),
-            prototypes=[self.tally.prototypes[leaf] for leaf in leaves] if is_leaf else [],
+            prototypes=[self._tally.prototypes[leaf] for leaf in leaves] if is_leaf else [],
         )
+
+    def _closes(self, sessions: int, variance: float) -> bool:
+        """Whether a group is too small or too tight to split. Top-down has stopped at such."""
+        settings = self._settings
+        return settings.hierarchy == BOTTOM_UP and not settings.splits(sessions, variance)
 
     def _variance(self, leaves: list[int]) -> float:
         """A parent's, about its own main pages, in the sample."""
-        landscape = self.landscape
+        landscape = self._landscape
         members = np.concatenate([self._members[leaf] for leaf in leaves])
-        centre = np.array(landscape.consensus(members), np.int32)
-        near, similarities = neighbours(landscape.index, centre, 0.0)
-        squared = np.ones(len(landscape.weights))
-        squared[near] = (1 - similarities) ** 2
-        return float(np.average(squared[members], weights=landscape.weights[members]))
-
-
-def _names(siblings: list[tuple[Profile, Branch]], taken: list[str]) -> list[str]:
-    """Journeys are set against journeys, and landings, which come after them, against landings."""
-    names: list[str] = []
-    for kind in (JOURNEY, LANDING):
-        alike = [(profile, branch) for profile, branch in siblings if profile.kind == kind]
-        parents = {n: kind for n, (_, branch) in enumerate(alike) if isinstance(branch, list)}
-        names += name_profiles([profile.urls for profile, _ in alike], taken + names, parents)
-    return names
+        similarities = landscape.forced_partition([landscape.consensus(members)]).scores[members]
+        return float(np.average((1 - similarities) ** 2, weights=landscape.weights[members]))

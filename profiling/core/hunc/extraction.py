@@ -1,25 +1,22 @@
 """Choosing profiles among candidate niches, by how much more of the sessions each explains."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import compress
 
 import numpy as np
 
-from profiling.core.compiled import kernel
-from profiling.core.hunc.landscape import Landscape, Prototype
-from profiling.core.hunc.settings import MOST_PROFILES, USUAL_JOURNEYS
-from profiling.core.similarity.index import Floats, Ints
+from profiling.core.arrays import Floats
+from profiling.core.hunc.landscape import Landscape, Prototype, kind_of
+from profiling.core.hunc.settings import MOST_PROFILES
+from profiling.core.profiles import JOURNEY, LANDING, robust_weights
 
-CLOSE = 0.7, 0.55
-"""The similarity of a session that bears out a landing (two pages at most), and a journey."""
+CLOSE = {LANDING: 0.7, JOURNEY: 0.55}
+"""The similarity of a session that bears a profile out. A landing's has two pages at most."""
 HOPEFUL = 0.5
 """A candidate with less than this share of the least gain will not reach it by climbing."""
 SPARE = 2
 """Variants take up room until they are merged, so this many times the most are let in."""
-APART = 0.5
-"""A journey stands clearly apart when it gains this much for each of its sessions."""
-SETTLING_STEPS = 8
 
 
 def extend(
@@ -31,43 +28,22 @@ def extend(
     """Add the best candidate, moved to its peak, again and again while it earns its place.
 
     `novelty` is the least that it must gain for each session that it wins. Gains only fall as
-    profiles are added, so a candidate is scored again only when it comes first.
+    profiles are added, so a candidate is scored again only when it comes first in the queue.
     """
-    chosen, settings = list(known), landscape.settings
-    room = [SPARE * settings.max_landings, SPARE * (settings.max_journeys or MOST_PROFILES)]
-    for prototype in chosen:
-        room[len(prototype) > 1] -= 1
-    _, explained = landscape.partition(chosen)
-    hopeful = HOPEFUL * min(landscape.least_gains)
-    queue = sorted((-np.inf, candidate) for candidate in candidates)
-
-    def fits(prototype: Prototype, gain: float) -> bool:
-        if novelty:
-            _, won = landscape.gain(prototype, explained)
-            if gain < novelty * landscape.weights[won].sum():
-                return False
-        return room[len(prototype) > 1] > 0 and earns_place(landscape, prototype, gain, explained)
-
+    choice = _Choice(landscape, known, novelty)
+    hopeful = HOPEFUL * min(landscape.least_gains.values())
+    queue = sorted((-np.inf, candidate) for candidate in candidates)  # a heap, by −gain
     while queue:
         _, candidate = heapq.heappop(queue)
-        gain, _ = landscape.gain(candidate, explained)
+        gain = landscape.gain(candidate, choice.explained)
         if gain < hopeful:
             continue
-        if queue and gain < -queue[0][0]:
-            heapq.heappush(queue, (-gain, candidate))
-            continue
-        peak_gain, peak = landscape.climb(candidate, explained)
-        if peak != candidate and fits(peak, peak_gain):
-            heapq.heappush(queue, (-gain, candidate))
-        elif fits(candidate, gain):
-            peak = candidate
+        overtaken = queue and gain < -queue[0][0]
+        if overtaken or choice.add_peak_above(candidate):
+            heapq.heappush(queue, (-gain, candidate))  # it may yet lead to another peak
         else:
-            continue
-        chosen.append(peak)
-        room[len(peak) > 1] -= 1
-        sessions, scores = landscape.reach(peak)
-        explained[sessions] = np.maximum(explained[sessions], scores)
-    return chosen
+            choice.add(candidate)
+    return choice.prototypes
 
 
 def earns_place(landscape: Landscape, prototype: Prototype, gain: float, explained: Floats) -> bool:
@@ -76,73 +52,46 @@ def earns_place(landscape: Landscape, prototype: Prototype, gain: float, explain
     Without the second, any popular page, or pair of them, would be a profile of the stray sessions
     that happen to hold it.
     """
-    journey = len(prototype) > 1
-    least = landscape.least_gains[journey]
-    if gain < least:
+    kind = kind_of(prototype)
+    if gain < landscape.least_gains[kind]:
         return False
     sessions, scores = landscape.reach(prototype)
-    close = np.exp(-((1 - CLOSE[journey]) ** 2) / (2 * landscape.settings.scale))
-    weights = landscape.journey_weights if journey else landscape.weights
-    return _support(sessions, scores, weights, explained, close) >= least
+    close = scores >= robust_weights(CLOSE[kind], landscape.settings.scale)
+    supporters = sessions[close & (scores > explained.take(sessions))]
+    weights = landscape.journey_weights if kind == JOURNEY else landscape.weights
+    return bool(weights.take(supporters).sum() >= landscape.least_gains[kind])
 
 
-@kernel
-def _support(
-    sessions: Ints, scores: Floats, weights: Floats, explained: Floats, close: float
-) -> float:
-    total = 0.0
-    for place in range(len(sessions)):
-        if scores[place] >= close and scores[place] > explained[sessions[place]]:
-            total += weights[sessions[place]]
-    return total
+class _Choice:
+    """The prototypes chosen so far, and how well they explain each session."""
 
+    def __init__(self, landscape: Landscape, known: Sequence[Prototype], novelty: float) -> None:
+        self.landscape, self.prototypes, self.novelty = landscape, list(known), novelty
+        self.explained = landscape.partition(known).scores.copy()
+        journeys = landscape.settings.max_journeys or MOST_PROFILES
+        landings = landscape.settings.max_landings
+        self.room = Counter({JOURNEY: SPARE * journeys, LANDING: SPARE * landings})
+        self.room.subtract(map(kind_of, known))
 
-def settle(landscape: Landscape, prototypes: Sequence[Prototype]) -> list[Prototype]:
-    """Re-partition, and move each prototype to its sessions' consensus, until none moves."""
-    chosen = sorted(prototypes)
-    for _ in range(SETTLING_STEPS):
-        moved = sorted(set(map(landscape.consensus, landscape.members(chosen))) - {()})
-        if moved == chosen:
-            break
-        chosen = moved
-    return chosen
+    def add_peak_above(self, candidate: Prototype) -> bool:
+        """Whether the candidate climbs to another prototype, and that was added."""
+        peak = self.landscape.climb(candidate, self.explained)
+        return peak != candidate and self.add(peak)
 
+    def add(self, prototype: Prototype) -> bool:
+        """Whether it was added: there is room, and it earns its place."""
+        if self.room[kind_of(prototype)] <= 0 or not self._deserves(prototype):
+            return False
+        self.prototypes.append(prototype)
+        self.room[kind_of(prototype)] -= 1
+        sessions, scores = self.landscape.reach(prototype)
+        self.explained.put(sessions, np.maximum(self.explained.take(sessions), scores))
+        return True
 
-def prune(landscape: Landscape, prototypes: Sequence[Prototype]) -> list[Prototype]:
-    """Drop those that no longer earn their place, and the least of any beyond the most allowed."""
-    chosen = list(prototypes)
-    while failing := _failing(landscape, chosen):
-        # Of two that share a page, one may earn its place once the other has gone.
-        touched: set[int] = set()
-        for prototype in failing:
-            if touched.isdisjoint(prototype):
-                chosen.remove(prototype)
-                touched.update(prototype)
-    return chosen
-
-
-def _failing(landscape: Landscape, chosen: Sequence[Prototype]) -> list[Prototype]:
-    """The weakest first."""
-    nearest, best = landscape.partition(chosen)
-    second = np.zeros(len(best))
-    for number, prototype in enumerate(chosen):
-        _runner_up(*landscape.reach(prototype), number, nearest, second)
-    gains = np.bincount(nearest + 1, landscape.weights * (best - second), len(chosen) + 1)
-    sizes = np.bincount(nearest + 1, landscape.weights, len(chosen) + 1)
-    apart = sum(len(p) > 1 for p in compress(chosen, gains[1:] > APART * sizes[1:]))
-    by_evidence = min(max(USUAL_JOURNEYS, apart), MOST_PROFILES)
-    room = [landscape.settings.max_landings, landscape.settings.max_journeys or by_evidence]
-    failing = []
-    for gain, prototype in sorted(zip(gains[1:].tolist(), chosen, strict=True), reverse=True):
-        if room[len(prototype) > 1] and earns_place(landscape, prototype, gain, second):
-            room[len(prototype) > 1] -= 1
-        else:
-            failing.append(prototype)
-    return failing[::-1]
-
-
-@kernel
-def _runner_up(sessions: Ints, scores: Floats, number: int, nearest: Ints, second: Floats) -> None:
-    for place in range(len(sessions)):
-        if nearest[sessions[place]] != number:
-            second[sessions[place]] = max(second[sessions[place]], scores[place])
+    def _deserves(self, prototype: Prototype) -> bool:
+        landscape, explained = self.landscape, self.explained
+        gain = landscape.gain(prototype, explained)
+        if not earns_place(landscape, prototype, gain, explained):
+            return False
+        won = landscape.won(prototype, explained)
+        return bool(gain >= self.novelty * landscape.weights.take(won).sum())

@@ -1,59 +1,65 @@
-"""Weighted sessions, and how well any prototype explains them."""
+"""Weighted sessions, and how well any prototype explains them.
+
+A prototype **explains** a session by the paper's robust weight, exp(−d²/2σ²), at one fixed scale.
+What a set of profiles explains is the sum, over the sessions, of that weight with the nearest.
+"""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
+from profiling.core.arrays import Floats, Ints
 from profiling.core.compiled import kernel
 from profiling.core.hunc.sample import Sample
 from profiling.core.hunc.settings import HuncSettings
-from profiling.core.profiles import MAIN_SHARE
-from profiling.core.similarity.index import (
-    Floats,
-    Index,
-    Ints,
-    build_index,
-    count_pages,
-    neighbours,
-)
-from profiling.core.similarity.nearest import groups, nearest_of
+from profiling.core.profiles import JOURNEY, LANDING, MAIN_SHARE, in_precedence, robust_weights
+from profiling.core.sessions.table import Sessions
+from profiling.core.similarity.index import Index, Reach
+from profiling.core.similarity.nearest import Partition
 
 Prototype = tuple[int, ...]
 """Page numbers of a sample, sorted."""
 
 CACHED_CELLS = 40_000_000
+"""Bounds the memory of the cached reaches, were each to hold every session."""
+CACHED_PARTITIONS = 8
 CLIMBS = 6
+
+
+def kind_of(prototype: Prototype) -> str:
+    return JOURNEY if len(prototype) > 1 else LANDING
 
 
 @dataclass(frozen=True)
 class Landscape:
-    sample: Sample
-    weights: Floats
-    settings: HuncSettings
     index: Index
-    least_gains: tuple[float, float]
-    """What a landing, and a journey, must explain to be a profile."""
-    reach: Callable[[Prototype], tuple[Ints, Floats]]
-    """The sessions near enough to join a prototype, and their robust weights at the niche scale."""
+    weights: Floats  # how many sessions each row of the index stands for
+    settings: HuncSettings
+    least_gains: dict[str, float]  # what a profile of each kind must explain
+    # These two do not depend on the weights, so their caches pass on to `weighted` landscapes.
+    reach: Callable[[Prototype], Reach]  # the sessions that it explains at all, and how well
+    _partition: Callable[[tuple[Prototype, ...]], Partition]
 
     @classmethod
     def of(cls, sample: Sample, settings: HuncSettings) -> Landscape:
-        index = build_index(sample.sessions, settings.similarity)
+        index = Index.of(sample.sessions, settings.similarity)
 
         @lru_cache(CACHED_CELLS // max(1, len(sample.weights)))
-        def reach(prototype: Prototype) -> tuple[Ints, Floats]:
+        def reach(prototype: Prototype) -> Reach:
             pages = np.array(prototype, np.int32)
-            return _reach(index, pages, settings.min_similarity, settings.scale)
+            sessions, similarities = index.neighbours(pages, settings.min_similarity)
+            return Reach(sessions, robust_weights(similarities, settings.scale))
 
-        # Journeys are held to their own kind, or a flood of landings would raise their bar.
-        totals = sample.weights.sum(), sample.weights[sample.sessions.lengths > 1].sum()
-        landing, journey = (max(settings.min_sessions, settings.min_share * n) for n in totals)
-        return cls(sample, sample.weights, settings, index, (landing, journey), reach)
+        @lru_cache(CACHED_PARTITIONS)
+        def partition(prototypes: tuple[Prototype, ...]) -> Partition:
+            return Partition(len(sample.weights), map(reach, prototypes))
+
+        least_gains = _least_gains(sample, settings)
+        return cls(index, sample.weights, settings, least_gains, reach, partition)
 
     def weighted(self, weights: Floats) -> Landscape:
         """The same sessions, counted differently."""
@@ -61,90 +67,82 @@ class Landscape:
 
     def unexplained(self, prototypes: Iterable[Prototype]) -> Landscape:
         """The same sessions, each counting for less the better it is explained."""
-        return self.weighted(self.weights * (1 - self.partition(prototypes)[1]) ** 2)
+        return self.weighted(self.weights * (1 - self.partition(prototypes).scores) ** 2)
+
+    @property
+    def sessions(self) -> Sessions:
+        return self.index.sets
 
     @cached_property
     def journey_weights(self) -> Floats:
-        return self.weights * (self.sample.sessions.lengths > 1)
+        """With 0 for the sessions of one page."""
+        return self.weights * (self.sessions.lengths > 1)
 
     @cached_property
     def opened(self) -> Floats:
         """How many sessions open each page."""
-        sessions = self.sample.sessions
-        counts = np.bincount(sessions.pages, np.repeat(self.weights, sessions.lengths))
-        return counts.astype(np.float64)
+        cell_weights = np.repeat(self.weights, self.sessions.lengths)
+        return np.bincount(self.sessions.pages, cell_weights).astype(np.float64)
 
     def session(self, number: int) -> Prototype:
-        offsets = self.index.offsets
-        return tuple(self.index.pages[offsets[number] : offsets[number + 1]].tolist())
+        offsets = self.sessions.offsets
+        return tuple(self.sessions.pages[offsets[number] : offsets[number + 1]].tolist())
 
     def urls(self, prototype: Prototype) -> list[str]:
-        return [self.sample.sessions.urls[page] for page in prototype]
+        return [self.sessions.urls[page] for page in prototype]
 
-    def partition(self, prototypes: Iterable[Prototype]) -> tuple[Ints, Floats]:
-        """Each session's nearest prototype (-1 for none), and how well that explains it."""
-        return nearest_of(len(self.weights), map(self.reach, prototypes))
+    def ordered(self, prototypes: Iterable[Prototype]) -> list[Prototype]:
+        """So that a partition settles ties as the finished tree will."""
+        return in_precedence(prototypes, self.settings.similarity)
 
-    def members(self, prototypes: Sequence[Prototype]) -> list[Ints]:
-        """The sessions of each prototype."""
-        return groups(self.partition(prototypes)[0], len(prototypes))
+    def partition(self, prototypes: Iterable[Prototype]) -> Partition:
+        """Each session's nearest prototype, scored by how well that explains it."""
+        return self._partition(tuple(prototypes))
 
-    def gain(self, prototype: Prototype, explained: Floats) -> tuple[float, Ints]:
-        """How much more would be explained with this prototype, and the sessions it would win."""
-        return _gain(*self.reach(prototype), self.weights, explained)
+    def forced_partition(self, prototypes: Iterable[Prototype]) -> Partition:
+        """As in the paper: each session's nearest prototype, however far, and their similarity."""
+        reaches = (self.index.neighbours(np.array(pages, np.int32)) for pages in prototypes)
+        return Partition(len(self.weights), reaches)
 
     def consensus(self, members: Ints) -> Prototype:
-        """The main pages of some sessions."""
-        return tuple(sorted(_consensus(self.index, members, self.weights).tolist()))
+        """The main pages of some sessions or, if no page is common enough, the commonest."""
+        main = self.index.count_pages(members, self.weights, MAIN_SHARE).pages
+        if len(main):
+            return tuple(sorted(main.tolist()))
+        pages, counts = self.index.count_pages(members, self.weights)
+        return (int(pages[counts.argmax()]),) if len(pages) else ()
 
-    def climb(self, prototype: Prototype, explained: Floats) -> tuple[float, Prototype]:
+    def gain(self, prototype: Prototype, explained: Floats) -> float:
+        """How much more would be explained with it, given how well each session is so far."""
+        return _gain(*self.reach(prototype), self.weights, explained)
+
+    def won(self, prototype: Prototype, explained: Floats) -> Ints:
+        """The sessions that it would explain better."""
+        sessions, scores = self.reach(prototype)
+        return sessions[scores > explained.take(sessions)]
+
+    def climb(self, prototype: Prototype, explained: Floats) -> Prototype:
         """Move a prototype to the consensus of the sessions it would win, while that gains more."""
-        gain, members = self.gain(prototype, explained)
         for _ in range(CLIMBS):
-            moved = self.consensus(members)
-            if not moved or moved == prototype:
+            moved = self.consensus(self.won(prototype, explained))
+            if moved == prototype or self.gain(moved, explained) <= self.gain(prototype, explained):
                 break
-            moved_gain, members = self.gain(moved, explained)
-            if moved_gain <= gain:
-                break
-            gain, prototype = moved_gain, moved
-        return gain, prototype
+            prototype = moved
+        return prototype
+
+
+def _least_gains(sample: Sample, settings: HuncSettings) -> dict[str, float]:
+    """Journeys are held to their own kind, or a flood of landings would raise their bar."""
+    rivals = {LANDING: sample.weights, JOURNEY: sample.weights[sample.sessions.lengths > 1]}
+    return {
+        kind: max(settings.min_sessions, settings.min_share * float(weights.sum()))
+        for kind, weights in rivals.items()
+    }
 
 
 @kernel
-def _reach(index: Index, prototype: Ints, least: float, scale: float) -> tuple[Ints, Floats]:
-    near, similarities = neighbours(index, prototype, least)
-    sessions, scores = np.empty(len(near), np.int32), np.empty(len(near), np.float64)
-    for place in range(len(near)):
-        sessions[place] = near[place]
-        scores[place] = math.exp(-((1 - similarities[place]) ** 2) / (2 * scale))
-    return sessions, scores
-
-
-@kernel
-def _gain(sessions: Ints, scores: Floats, weights: Floats, explained: Floats) -> tuple[float, Ints]:
-    won = np.empty(len(sessions), np.int32)
-    gain, count = 0.0, 0
+def _gain(sessions: Ints, scores: Floats, weights: Floats, explained: Floats) -> float:
+    gain = 0.0
     for place in range(len(sessions)):
-        session = sessions[place]
-        more = weights[session] * max(0.0, scores[place] - explained[session])
-        gain += more
-        won[count] = session
-        count += more > 0
-    return gain, won[:count]
-
-
-@kernel
-def _consensus(index: Index, members: Ints, weights: Floats) -> Ints:
-    pages, counts = count_pages(index, members, weights)
-    total, heaviest = 0.0, 0
-    for session in members:
-        total += weights[session]
-    kept = 0
-    for place in range(len(pages)):
-        if counts[place] >= MAIN_SHARE * total:
-            pages[kept] = pages[place]
-            kept += 1
-        elif counts[place] > counts[heaviest]:
-            heaviest = place
-    return pages[:kept] if kept else pages[heaviest : heaviest + 1]
+        gain += weights[sessions[place]] * max(0.0, scores[place] - explained[sessions[place]])
+    return gain

@@ -2,22 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from profiling.core.hunc.assembly import Assembly
-from profiling.core.hunc.chance import without_noise
+from profiling.core.hunc.branches import Branch
 from profiling.core.hunc.landscape import Landscape, Prototype
-from profiling.core.hunc.levels import Branch
 from profiling.core.hunc.niches import obvious_niches
+from profiling.core.hunc.noise import without_noise
 from profiling.core.hunc.portions import Portion
 from profiling.core.hunc.reasons import reason
-from profiling.core.hunc.recursion import top_down
 from profiling.core.hunc.sample import Sample
 from profiling.core.hunc.settings import TOP_DOWN, HuncSettings
 from profiling.core.hunc.steadiness import steadiness
 from profiling.core.hunc.tally import Tally
+from profiling.core.hunc.top_down import Search, top_down
 from profiling.core.hunc.unc import extract, find_profiles
 from profiling.core.profiles import Tree
 from profiling.core.progress import Progress, between, quiet
@@ -35,7 +36,7 @@ def mine(data: Any, settings: HuncSettings = DEFAULTS, progress: Progress = quie
     """
     if not isinstance(data, Sessions):
         data = Sessions.from_matrix(data) if hasattr(data, "shape") else Sessions.from_lists(data)
-    return merge_portions([Portion(Sample.of(data), [])], [data], settings, progress)
+    return merge_portions([Portion(Sample.of(data), niches=[])], [data], settings, progress)
 
 
 def merge_portions(
@@ -48,27 +49,35 @@ def merge_portions(
     progress("Merging portions", 0)
     whole = Portion.total(portions)
     landscape, rng = Landscape.of(whole.sample, settings), np.random.default_rng(settings.seed)
-    found = find_profiles(landscape, rng, whole.prototypes(), between(progress, 0.1, 0.4))
+
+    search = partial(find_profiles, rng=rng)
+    found = search(landscape, whole.prototypes(), progress=between(progress, 0.1, 0.4))
     niches = without_noise(landscape, found)
-    prototypes, branches = _leaves(landscape, niches, rng, between(progress, 0.4, 0.5))
-    candidates = obvious_niches(landscape).union(found)
+    prototypes, branches = _leaves(landscape, niches, search, between(progress, 0.4, 0.5))
 
-    def find_again(resample: Landscape) -> list[Prototype]:
-        return _leaves(resample, extract(resample, candidates), rng, quiet)[0]
-
+    find_again = partial(_leaves_among, obvious_niches(landscape).union(found, prototypes))
     steady = steadiness(landscape, prototypes, find_again, rng, between(progress, 0.5, 0.7))
     tally = _count(landscape, prototypes, sessions, between(progress, 0.7, 1))
+
     tree = Assembly(landscape, prototypes, steady, tally).tree(branches)
-    return replace(tree.cut(settings.levels), reason=reason(tree, landscape, niches != found))
+    why = reason(tree, landscape, by_chance=niches != found)
+    return replace(tree.cut(settings.levels), reason=why)
 
 
 def _leaves(
-    landscape: Landscape, niches: list[Prototype], rng: np.random.Generator, progress: Progress
+    landscape: Landscape, niches: list[Prototype], search: Search, progress: Progress = quiet
 ) -> tuple[list[Prototype], list[Branch] | None]:
     """The leaves' prototypes, and their branches unless those are to be made bottom-up."""
     if landscape.settings.hierarchy == TOP_DOWN:
-        return top_down(landscape, niches, rng, progress)
+        return top_down(landscape, niches, search, progress)
     return niches, None
+
+
+def _leaves_among(candidates: set[Prototype], landscape: Landscape) -> list[Prototype]:
+    """The leaves' prototypes by extraction alone, with no new search."""
+    niches = extract(landscape, candidates)
+    prototypes, _ = _leaves(landscape, niches, lambda part, _: extract(part, candidates))
+    return prototypes
 
 
 def _count(

@@ -17,7 +17,8 @@ from profiling.core.progress import Progress, quiet
 from profiling.core.sessions.table import Sessions
 
 FORMAT = 1
-MAX_NICHES = 2_000
+MOST_NICHES = 2_000
+"""That a sum of portions keeps as candidates: the newest."""
 
 
 @dataclass(frozen=True)
@@ -31,17 +32,17 @@ class Portion:
     def total(cls, portions: Iterable[Portion]) -> Portion:
         """Their sum, taking one at a time."""
         rest = iter(portions)
-        return sum(rest, next(rest, None) or cls(Sample.of(Sessions.from_lists([])), []))
+        first = next(rest, None) or cls(Sample.of(Sessions.from_lists([])), niches=[])
+        return sum(rest, first)
 
     def __add__(self, other: Portion) -> Portion:
         newest_first = dict.fromkeys(map(tuple, other.niches + self.niches))
-        return Portion(self.sample + other.sample, [*map(list, newest_first)][:MAX_NICHES])
+        return Portion(self.sample + other.sample, [*map(list, newest_first)][:MOST_NICHES])
 
     def prototypes(self) -> list[Prototype]:
         """The niches in the sample's page numbers, less the pages that it does not hold."""
-        if not self.niches:
-            return []
-        numbers = {url: page for page, url in enumerate(self.sample.sessions.urls)}
+        wanted = {url for niche in self.niches for url in niche}
+        numbers = {url: page for page, url in enumerate(self.sample.sessions.urls) if url in wanted}
         held = (sorted(numbers[url] for url in niche if url in numbers) for niche in self.niches)
         return [tuple(pages) for pages in held if pages]
 
@@ -72,5 +73,5 @@ def mine_portion(
     niches = [pages for leaf in known.leaves for pages in leaf.prototypes] if known else []
     start = Portion(Sample.of(sessions), niches)
     landscape, rng = Landscape.of(start.sample, settings), np.random.default_rng(settings.seed)
-    found = find_profiles(landscape, rng, start.prototypes(), progress)
+    found = find_profiles(landscape, start.prototypes(), rng, progress)
     return Portion(start.sample, [landscape.urls(prototype) for prototype in found])

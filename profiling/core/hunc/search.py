@@ -6,17 +6,25 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from profiling.core.arrays import Floats
+
 Genomes = NDArray[Any]
 """One row for each candidate centre, coded as its space likes."""
 
 
 class Population(NamedTuple):
     genomes: Genomes
-    scales: NDArray[np.float64]  # σ²
-    fitness: NDArray[np.float64]
+    scales: Floats  # σ²
+    fitness: Floats
 
     def take(self, which: NDArray[Any]) -> "Population":
         return Population(self.genomes[which], self.scales[which], self.fitness[which])
+
+    def replaced(self, rows: NDArray[np.int64], others: "Population") -> "Population":
+        """A copy in which others take the places of some members."""
+        result = Population(*(column.copy() for column in self))
+        result.genomes[rows], result.scales[rows], result.fitness[rows] = others
+        return result
 
 
 class Space(Protocol):
@@ -30,10 +38,10 @@ class Space(Protocol):
     ) -> tuple[Genomes, Genomes]:
         """Two children of each pair, by crossover and mutation."""
 
-    def distance(self, genomes: Genomes, others: Genomes) -> NDArray[np.float64]:
+    def distance(self, genomes: Genomes, others: Genomes) -> Floats:
         """How far apart two sets of centres are, row by row."""
 
-    def evaluate(self, genomes: Genomes, scales: NDArray[np.float64]) -> Population:
+    def evaluate(self, genomes: Genomes, scales: Floats) -> Population:
         """The centres with their scales improved from the given ones, and their fitness."""
 
 
@@ -54,14 +62,17 @@ def _crowd(space: Space, population: Population, rng: np.random.Generator) -> Po
     rows = rng.permutation(len(population.fitness))[: 2 * pairs]
     parents = population.take(rows)
     mothers, fathers = population.take(rows[:pairs]), population.take(rows[pairs:])
-    children = np.concatenate(space.breed(mothers, fathers, rng))
-    swapped = np.roll(children, pairs, axis=0)
-    saved = space.distance(parents.genomes, children) - space.distance(parents.genomes, swapped)
-    swap = np.tile(saved[:pairs] + saved[pairs:] > 0, 2)
-    children[swap] = swapped[swap]
+    children = _beside_nearer_parents(space, parents, *space.breed(mothers, fathers, rng))
     rivals = space.evaluate(children, parents.scales)
     wins = rivals.fitness > parents.fitness
-    survivors = Population(*(column.copy() for column in population))
-    for column, rival in zip(survivors, rivals, strict=True):
-        column[rows[wins]] = rival[wins]
-    return survivors
+    return population.replaced(rows[wins], rivals.take(wins))
+
+
+def _beside_nearer_parents(
+    space: Space, parents: Population, daughters: Genomes, sons: Genomes
+) -> Genomes:
+    """Each pair's children, whichever way round puts them nearer to their mother and father."""
+    straight, crossed = np.concatenate([daughters, sons]), np.concatenate([sons, daughters])
+    saved = space.distance(parents.genomes, straight) - space.distance(parents.genomes, crossed)
+    swaps = saved[: len(sons)] + saved[len(sons) :] > 0
+    return np.where(np.concatenate([swaps, swaps])[:, None], crossed, straight)

@@ -164,3 +164,7 @@ class HuncSettings(Settings):
         high=30,
         advanced=True,
     )
+
+    def splits(self, sessions: float, variance: float) -> bool:
+        """The paper's test of whether a profile is large and loose enough to have children."""
+        return sessions > self.split_size and variance >= self.split_variance

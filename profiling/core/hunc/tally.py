@@ -1,33 +1,39 @@
 """The final re-partition: exact counts of all the sessions, taken a portion at a time."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from profiling.core.arrays import Floats
 from profiling.core.hunc.settings import HuncSettings
-from profiling.core.profiles import MAIN_SHARE, robust_weights
+from profiling.core.profiles import MAIN_SHARE, heaviest_first, robust_weights
 from profiling.core.sessions.table import Sessions
-from profiling.core.similarity.index import Floats, count_pages, neighbours
-from profiling.core.similarity.nearest import groups, index_with, nearest_of
+from profiling.core.similarity.nearest import share_out
 
 LISTED_PAGES, LISTED_SHARE = 50, 0.01
+"""A profile lists its main pages, and others that this share opened, up to so many in all."""
 
 
 class Counts(NamedTuple):
     """How often each key occurred."""
 
-    keys: NDArray[np.generic]
-    counts: Floats
+    keys: NDArray[Any]
+    counts: NDArray[Any]
 
     @classmethod
-    def merged(cls, parts: Sequence["Counts"]) -> "Counts":
-        if len(parts) == 1:
-            return parts[0]
-        keys, places = np.unique(np.concatenate([part.keys for part in parts]), return_inverse=True)
-        counts = np.bincount(places, np.concatenate([part.counts for part in parts]))
-        return cls(keys, counts.astype(np.float64))
+    def total(cls, *parts: Counts) -> Counts:
+        held = [part for part in parts if len(part.keys)]
+        if len(held) < 2:
+            return held[0] if held else NO_COUNTS
+        keys, places = np.unique(np.concatenate([part.keys for part in held]), return_inverse=True)
+        return cls(keys, np.bincount(places, np.concatenate([part.counts for part in held])))
+
+
+NO_COUNTS = Counts(np.empty(0), np.empty(0))
 
 
 class Measures(NamedTuple):
@@ -38,47 +44,32 @@ class Measures(NamedTuple):
 
 
 class Tally:
-    """What the sessions of each prototype hold, and how like it they are."""
+    """For each leaf, the pages that its sessions hold, and their similarities to its prototype."""
 
     def __init__(self, prototypes: Sequence[list[str]], settings: HuncSettings) -> None:
         self.prototypes, self.settings = prototypes, settings
         self.sessions = 0
-        self._urls: list[str] = []
-        self._pages: list[list[Counts]] = [[] for _ in prototypes]
-        self._similarities: list[list[Counts]] = [[] for _ in prototypes]
+        self._urls: Sequence[str] = []
+        self._pages = [NO_COUNTS] * len(prototypes)
+        self._similarities = [NO_COUNTS] * len(prototypes)
 
     def add(self, sessions: Sessions) -> None:
-        index, rows, urls = index_with(sessions, self.prototypes, self.settings.similarity)
-        reaches = (neighbours(index, row, self.settings.min_similarity) for row in rows)
-        nearest, similarities = nearest_of(len(sessions), reaches)
-        numbers, ones = self._numbers(urls), np.ones(len(sessions))
+        similarity, least = self.settings.similarity, self.settings.min_similarity
+        index, partition = share_out(sessions, self.prototypes, similarity, least)
+        numbers, ones = self._number(index.sets.urls), np.ones(len(sessions))
+        for leaf, members in enumerate(partition.members):
+            pages, counts = index.count_pages(members, ones)
+            similarities = Counts(*np.unique(partition.scores[members], return_counts=True))
+            self._pages[leaf] = Counts.total(self._pages[leaf], Counts(numbers[pages], counts))
+            self._similarities[leaf] = Counts.total(self._similarities[leaf], similarities)
         self.sessions += len(sessions)
-        for leaf, members in enumerate(groups(nearest, len(rows))):
-            pages, counts = count_pages(index, members, ones)
-            values, times = np.unique(similarities[members], return_counts=True)
-            for kept, new in (
-                (self._pages[leaf], Counts(numbers[pages], counts)),
-                (self._similarities[leaf], Counts(values, times.astype(np.float64))),
-            ):
-                kept[:] = [Counts.merged([*kept, new])]
-
-    def _numbers(self, urls: list[str]) -> NDArray[np.int64]:
-        """A portion's pages in one numbering for all portions."""
-        if not self._urls:
-            self._urls = urls
-            return np.arange(len(urls))
-        known = {url: number for number, url in enumerate(self._urls)}
-        numbers = np.array([known.setdefault(url, len(known)) for url in urls])
-        self._urls = list(known)
-        return numbers
 
     def size(self, leaf: int) -> int:
-        return int(sum(part.counts.sum() for part in self._similarities[leaf]))
+        return int(self._similarities[leaf].counts.sum())
 
     def measures(self, leaf: int) -> Measures:
         """Equations 2 and 3 of the paper, and the size of the core."""
-        keys, counts = self._similarities[leaf][0]
-        similarities = keys.astype(np.float64)
+        similarities, counts = self._similarities[leaf]
         variance = float(counts @ (1 - similarities) ** 2 / counts.sum())
         weights = robust_weights(similarities, variance)
         core = counts[weights > self.settings.core_weight].sum()
@@ -86,10 +77,20 @@ class Tally:
 
     def urls(self, leaves: Sequence[int]) -> dict[str, float]:
         """Equation 1, for some leaves together: the main pages and the heaviest of the rest."""
-        pages, counts = Counts.merged([self._pages[leaf][0] for leaf in leaves])
-        shares = counts / sum(map(self.size, leaves))
-        listed = shares >= min(LISTED_SHARE, shares.max())
-        urls = map(self._urls.__getitem__, pages[listed].tolist())
-        ranked = sorted(zip((-shares[listed]).tolist(), urls, strict=True))
-        count = max(LISTED_PAGES, int(np.sum(shares >= MAIN_SHARE)))
-        return {url: round(-share, 4) for share, url in ranked[:count]}
+        pages, counts = Counts.total(*(self._pages[leaf] for leaf in leaves))
+        shares: Floats = counts / sum(map(self.size, leaves))
+        common = shares >= min(LISTED_SHARE, shares.max())
+        urls = [self._urls[page] for page in pages[common].tolist()]
+        weights = dict(zip(urls, shares[common].tolist(), strict=True))
+        listed = heaviest_first(weights)[: max(LISTED_PAGES, int(np.sum(shares >= MAIN_SHARE)))]
+        return {url: round(weights[url], 4) for url in listed}
+
+    def _number(self, urls: Sequence[str]) -> NDArray[np.int64]:
+        """A portion's pages in one numbering for all portions."""
+        if not self._urls:
+            self._urls = urls
+            return np.arange(len(urls))
+        known = {url: number for number, url in enumerate(self._urls)}
+        numbers = np.array([known.setdefault(url, len(known)) for url in urls], np.int64)
+        self._urls = list(known)
+        return numbers

@@ -5,10 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from profiling.core.hunc.extraction import extend, prune, settle
+from profiling.core.hunc.extraction import extend
 from profiling.core.hunc.landscape import Landscape, Prototype
 from profiling.core.hunc.niches import evolved_niches, obvious_niches
-from profiling.core.hunc.variants import merge_variants, variant_pairs
+from profiling.core.hunc.refinement import refine
+from profiling.core.hunc.variants import variant_pairs
 from profiling.core.progress import Progress, between, quiet
 
 OBVIOUS_ROUNDS = 3
@@ -18,8 +19,8 @@ NOVELTY = 0.2
 
 def find_profiles(
     landscape: Landscape,
+    known: Iterable[Prototype],
     rng: np.random.Generator,
-    known: Iterable[Prototype] = (),
     progress: Progress = quiet,
 ) -> list[Prototype]:
     """Start from the known and the obvious niches, and evolve more on what they do not explain.
@@ -27,41 +28,39 @@ def find_profiles(
     In this order the seed has little say in the large profiles, which any search would find.
     """
     chosen = extract(landscape, obvious_niches(landscape).union(known))
-    chosen = _add(landscape, chosen, obvious_niches, OBVIOUS_ROUNDS, 0, between(progress, 0.2, 0.5))
-    evolved = partial(evolved_niches, rng=rng)
-    return _add(
-        landscape, chosen, evolved, landscape.settings.rounds, NOVELTY, between(progress, 0.5, 1)
-    )
+    chosen = _search(landscape, chosen, obvious_niches, OBVIOUS_ROUNDS, between(progress, 0.2, 0.5))
+    evolved, rounds = partial(evolved_niches, rng=rng), landscape.settings.rounds
+    return _search(landscape, chosen, evolved, rounds, between(progress, 0.5, 1), NOVELTY)
 
 
 def extract(landscape: Landscape, candidates: Iterable[Prototype]) -> list[Prototype]:
     """The profiles that some candidates lead to."""
-    return _tidy(landscape, extend(landscape, [], candidates))
+    return refine(landscape, extend(landscape, [], candidates))
 
 
-def _add(
+def _search(
     landscape: Landscape,
     chosen: list[Prototype],
-    search: Callable[[Landscape], Iterable[Prototype]],
+    niches_of: Callable[[Landscape], Iterable[Prototype]],
     rounds: int,
-    novelty: float,
     progress: Progress,
+    novelty: float = 0,
 ) -> list[Prototype]:
-    """Search what is unexplained, round by round, until one finds only variants of the chosen."""
+    """Search what is unexplained, round by round, until one changes nothing."""
     for number in range(rounds):
         progress("Searching for profiles", number / rounds)
-        more = extend(landscape, chosen, search(landscape.unexplained(chosen)), novelty)
-        if more == chosen:
+        extended = extend(landscape, chosen, niches_of(landscape.unexplained(chosen)), novelty)
+        new = _less_variants(landscape, chosen, extended[len(chosen) :])
+        if not new or (refined := refine(landscape, chosen + new)) == chosen:
             break
-        pairs = variant_pairs(landscape, more)
-        variants = {more[later] for earlier, later in pairs if earlier < len(chosen)}
-        new = [prototype for prototype in more[len(chosen) :] if prototype not in variants]
-        if not new or (found := _tidy(landscape, chosen + new)) == chosen:
-            break
-        chosen = found
+        chosen = refined
     return chosen
 
 
-def _tidy(landscape: Landscape, prototypes: list[Prototype]) -> list[Prototype]:
-    merged = merge_variants(landscape, settle(landscape, prototypes))
-    return prune(landscape, settle(landscape, merged))
+def _less_variants(
+    landscape: Landscape, chosen: list[Prototype], new: list[Prototype]
+) -> list[Prototype]:
+    """The new prototypes that are no variant of a chosen one."""
+    pairs = variant_pairs(landscape, chosen + new) if new else []
+    variants = {later for earlier, later in pairs if earlier < len(chosen)}
+    return [each for place, each in enumerate(new, len(chosen)) if place not in variants]

@@ -6,13 +6,17 @@ there is to know: Σ I(page; side) ≤ H(side). The pages of two real groups go 
 tells it again, and the sum is larger.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from profiling.core.arrays import Floats
 from profiling.core.hunc.landscape import Landscape, Prototype
 from profiling.core.profiles import MAIN_SHARE
-from profiling.core.similarity.index import Floats, Ints, count_pages
 
 ONE_GROUP = 1.1
 """Σ I(page; side) / H(side) below which two profiles are one. Sampling adds a little to it."""
@@ -20,52 +24,72 @@ ONE_GROUP = 1.1
 
 def merge_variants(landscape: Landscape, prototypes: Sequence[Prototype]) -> list[Prototype]:
     """Put the consensus of each pair of variants in its place, until none is left."""
-    chosen = sorted(prototypes)
+    chosen = landscape.ordered(prototypes)
     while pairs := variant_pairs(landscape, chosen):
-        members, merged, unions = landscape.members(chosen), set[int](), set()
-        for pair in pairs:
-            if merged.isdisjoint(pair):
-                unions.add(landscape.consensus(np.concatenate([members[each] for each in pair])))
-                merged.update(pair)
-        chosen = sorted(unions.union(p for number, p in enumerate(chosen) if number not in merged))
+        members = landscape.partition(chosen).members
+        unmerged, unions = dict(enumerate(chosen)), set()
+        for one, other in pairs:
+            if one in unmerged and other in unmerged:
+                unions.add(landscape.consensus(np.concatenate([members[one], members[other]])))
+                del unmerged[one], unmerged[other]
+        chosen = landscape.ordered(unions.union(unmerged.values()))
     return chosen
 
 
 def variant_pairs(landscape: Landscape, prototypes: Sequence[Prototype]) -> list[list[int]]:
     """The places of overlapping journeys that are one group, the clearest pair first."""
-    pages, held, opened, sizes = _tables(landscape, prototypes)
-    shorter = np.minimum.outer(held.sum(axis=1), held.sum(axis=1))
-    overlap = (held @ held.T >= shorter / 2) & (shorter > 1) & (np.outer(sizes, sizes) > 0)
-    pairs = np.argwhere(np.triu(overlap, 1))
-    holds = held > 0
-    # From here on, a column for each page in which each pair differs, and a row for each side.
-    pair, page = np.nonzero(holds[pairs[:, 0]] ^ holds[pairs[:, 1]])
-    counts, totals = opened[pairs[pair].T, page], sizes[pairs[pair].T]
-    count, total = counts.sum(axis=0), totals.sum(axis=0)
-    told = np.bincount(pair, _entropy(count, total) - _entropy(counts, totals).sum(axis=0))
-    ratios = (told / _entropy(sizes[pairs[:, 0]], sizes[pairs].sum(axis=1))).round(9)
-    # Beside just two pages, a third that few open, and that belongs elsewhere, is another interest.
-    foreign = (count < MAIN_SHARE * total) & (2 * count < landscape.opened[pages[page]])
-    ratios[pair[foreign & (shorter[*pairs[pair].T] == 2)]] = np.inf
+    table = _Table.of(landscape, prototypes)
+    pairs = table.overlapping_pairs()
+    ratios = table.information_ratios(pairs).round(9)
     order = np.argsort(ratios, kind="stable")
     return pairs[order[ratios[order] < ONE_GROUP]].tolist()
 
 
-def _tables(
-    landscape: Landscape, prototypes: Sequence[Prototype]
-) -> tuple[Ints, Floats, Floats, Floats]:
-    """All their pages; for each prototype which it holds and how often each is opened; its size."""
-    pages = np.array(sorted({page for prototype in prototypes for page in prototype}), np.int32)
-    columns = np.full(len(landscape.sample.sessions.urls), len(pages))  # the last is for the rest
-    columns[pages] = np.arange(len(pages))
-    held, opened = np.zeros((2, len(prototypes), len(pages) + 1))
-    sizes = np.zeros(len(prototypes))
-    for row, members in enumerate(landscape.members(prototypes)):
-        seen, counts = count_pages(landscape.index, members, landscape.weights)
-        held[row, columns[list(prototypes[row])]] = 1
-        opened[row, columns[seen]] = counts
-        sizes[row] = landscape.weights[members].sum()
-    return pages, held, opened, sizes
+class _Table(NamedTuple):
+    """A row for each profile, and a column for each page that is in any prototype."""
+
+    holds: NDArray[np.bool_]  # whether its prototype holds the page
+    opened: Floats  # how many of its sessions open the page
+    sizes: Floats  # for each row, its sessions
+    opened_by_all: Floats  # for each column
+
+    @classmethod
+    def of(cls, landscape: Landscape, prototypes: Sequence[Prototype]) -> _Table:
+        pages = sorted({page for prototype in prototypes for page in prototype})
+        columns = np.full(len(landscape.sessions.urls), len(pages))  # a spare one takes the rest
+        columns[pages] = np.arange(len(pages))
+        holds, opened = np.zeros((2, len(prototypes), len(pages) + 1))
+        partition = landscape.partition(prototypes)
+        for row, members in enumerate(partition.members):
+            seen, counts = landscape.index.count_pages(members, landscape.weights)
+            holds[row].put(columns.take(prototypes[row]), 1)
+            opened[row].put(columns.take(seen), counts)
+        sizes = partition.totals(landscape.weights)
+        return cls(holds[:, :-1] > 0, opened[:, :-1], sizes, landscape.opened[pages])
+
+    def overlapping_pairs(self) -> NDArray[np.int64]:
+        """Journeys that have sessions, and that share half of the shorter one's pages."""
+        holds = self.holds.astype(np.float32)  # numpy multiplies only floats quickly
+        lengths = holds.sum(axis=1)
+        journeys = (lengths > 1) & (self.sizes > 0)
+        overlap = holds @ holds.T >= np.minimum.outer(lengths, lengths) / 2
+        return np.argwhere(np.triu(overlap & np.outer(journeys, journeys), 1))
+
+    def information_ratios(self, pairs: NDArray[np.int64]) -> Floats:
+        """Σ I(page; side) / H(side) of each pair, or infinity if it is to stay apart anyway."""
+        ones, others = pairs.T
+        # A column for each page in which each pair differs, and a row for each side.
+        pair, page = np.nonzero(self.holds[ones] ^ self.holds[others])
+        sides = pairs[pair].T
+        counts, sizes = self.opened[sides, page], self.sizes[sides]
+        count, size = counts.sum(axis=0), sizes.sum(axis=0)
+        told = np.bincount(pair, _entropy(count, size) - _entropy(counts, sizes).sum(axis=0))
+        ratios = told / _entropy(self.sizes[ones], self.sizes[ones] + self.sizes[others])
+        # Beside just two pages, a third that few open and that belongs elsewhere is a new interest.
+        beside_two = self.holds.sum(axis=1)[sides].min(axis=0) == 2
+        foreign = (count < MAIN_SHARE * size) & (count < self.opened_by_all[page] / 2)
+        ratios[pair[beside_two & foreign]] = np.inf
+        return ratios
 
 
 def _entropy(count: Floats, total: Floats) -> Floats:

@@ -1,56 +1,91 @@
 """An inverted index of sessions, so that a prototype is compared only with those it can be like."""
 
+from __future__ import annotations
+
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from profiling.core.arrays import Floats, Ints, Offsets
 from profiling.core.compiled import kernel
 from profiling.core.sessions.table import Sessions
-from profiling.core.similarity import STRUCTURE, similarity_code
+from profiling.core.similarity import COSINE, STRUCTURE, similarity_code
 from profiling.core.similarity.sets import set_similarity
-from profiling.core.similarity.structure import url_paths, url_similarity
-
-Ints = NDArray[np.int32]
-Offsets = NDArray[np.int64]
-Floats = NDArray[np.float64]
+from profiling.core.similarity.structure import Paths, Structure
 
 
-class Index(NamedTuple):
-    """Sessions as sets of pages, read either way. It has scratch space: one thread at a time."""
+class Reach(NamedTuple):
+    """The sessions near a prototype, and for each a score that is higher the nearer it is."""
 
-    code: int  # of the similarity
-    offsets: Offsets  # session i holds pages[offsets[i]:offsets[i + 1]]
+    sessions: Ints
+    scores: Floats
+
+
+class PageCounts(NamedTuple):
     pages: Ints
-    holder_offsets: Offsets  # likewise, the sessions that hold each page
-    holders: Ints
-    paths: Ints  # `url_paths`, for site structure only
-    shared: Ints  # the rest is scratch, a cell for each session
-    affinity: Floats
-    touched: Ints
+    counts: Floats  # the weight of the sessions that hold each
 
 
-def build_index(sessions: Sessions, similarity: str) -> Index:
-    code = similarity_code(similarity)
-    paths = url_paths(sessions.urls if code == STRUCTURE else [])
-    return index_rows(*as_sets(sessions), len(sessions.urls), code, paths)
-
-
-def index_rows(offsets: Offsets, pages: Ints, page_count: int, code: int, paths: Ints) -> Index:
-    """The index of rows that repeat no page."""
-    holder_offsets = np.concatenate([[0], np.bincount(pages, minlength=page_count).cumsum()])
-    holders = np.empty_like(pages)
-    _fill_holders(offsets, pages, holder_offsets.copy(), holders)
-    cells = len(offsets)
-    scratch = np.zeros(cells, np.int32), np.zeros(cells), np.zeros(cells, np.int32)
-    return Index(code, offsets, pages, holder_offsets, holders, paths, *scratch)
-
-
-def as_sets(sessions: Sessions) -> tuple[Offsets, Ints]:
-    """The sessions' offsets and pages, with each page of a session once."""
+def as_sets(sessions: Sessions) -> Sessions:
+    """The same sessions, with each of their pages once."""
     offsets, pages = sessions.offsets.astype(np.int64), sessions.pages.astype(np.int32)
     _drop_repeats(offsets, pages, np.full(len(sessions.urls), -1, np.int32))
-    return offsets, pages[: offsets[-1]]
+    return replace(sessions, offsets=offsets, pages=pages[: offsets[-1]])
+
+
+class Index:
+    """Sessions that repeat no page, and the sessions that hold each page. For one thread only."""
+
+    def __init__(self, sets: Sessions, code: int = COSINE, paths: Paths | None = None) -> None:
+        self.sets, self._code, self._paths = sets, code, paths
+        held = np.bincount(sets.pages, minlength=len(sets.urls))
+        self.holder_offsets: Offsets = np.concatenate([[0], held.cumsum()])
+        self.holders: Ints = np.empty_like(sets.pages)
+        _fill_holders(sets.offsets, sets.pages, self.holder_offsets.copy(), self.holders)
+        self._structure = Structure(sets, paths) if paths else None
+        # Scratch for the kernels. They write one cell ahead, which saves them a branch.
+        self._shared, self._near = np.zeros((2, len(sets) + 1), np.int32)
+        self._similarities = np.empty(len(sets) + 1)
+        self._totals = np.zeros(len(held))
+        self._counted = PageCounts(np.empty(len(held) + 1, np.int32), np.empty(len(held)))
+
+    @classmethod
+    def of(cls, sessions: Sessions, similarity: str) -> Index:
+        code = similarity_code(similarity)
+        return cls(as_sets(sessions), code, Paths.of(sessions.urls) if code == STRUCTURE else None)
+
+    def take(self, which: NDArray[np.bool_]) -> Index:
+        """The index of some of the sessions, with the same page numbers."""
+        return Index(self.sets.take(which), self._code, self._paths)
+
+    def neighbours(self, prototype: Ints, least: float = 0.0) -> Reach:
+        """The sessions whose similarity to a set of pages is above 0 and at least `least`."""
+        count = _neighbours(
+            prototype,
+            least,
+            self._code,
+            self.sets.offsets,
+            self.holder_offsets,
+            self.holders,
+            self._shared,
+            self._near,
+            self._similarities,
+        )
+        near, similarities = self._near[:count], self._similarities[:count]
+        if self._structure is None:
+            return Reach(near.copy(), similarities.copy())
+        greater = self._structure.similarities(prototype)
+        greater[near] = np.maximum(greater[near], similarities)  # the paper's max(S1, S2)
+        alike = np.flatnonzero(greater >= least if least else greater)
+        return Reach(alike.astype(np.int32), greater[alike])
+
+    def count_pages(self, sessions: Ints, weights: Floats, share: float = 0.0) -> PageCounts:
+        """The pages that some sessions hold, if at least this share of their weight does."""
+        offsets, pages, (seen, counts) = self.sets.offsets, self.sets.pages, self._counted
+        kept = _count_pages(sessions, weights, share, offsets, pages, self._totals, seen, counts)
+        return PageCounts(seen[:kept].copy(), counts[:kept].copy())
 
 
 @kernel
@@ -74,63 +109,57 @@ def _fill_holders(offsets: Offsets, pages: Ints, next_free: Offsets, holders: In
 
 
 @kernel
-def neighbours(index: Index, prototype: Ints, least: float) -> tuple[Ints, Floats]:
-    """The sessions whose similarity to a set of pages is above 0 and at least `least`, and that."""
-    offsets, shared, affinity, touched = index.offsets, index.shared, index.affinity, index.touched
-    count = 0
+def _neighbours(
+    prototype: Ints,
+    least: float,
+    code: int,
+    offsets: Offsets,
+    holder_offsets: Offsets,
+    holders: Ints,
+    shared: Ints,
+    near: Ints,
+    similarities: Floats,
+) -> int:
+    """Fill `near` and `similarities`, and return how far. `shared` is left all 0, as it came."""
+    touched = kept = 0
     for page in prototype:
-        for session in index.holders[index.holder_offsets[page] : index.holder_offsets[page + 1]]:
-            touched[count] = session
-            count += shared[session] == 0
+        for cell in range(holder_offsets[page], holder_offsets[page + 1]):
+            near[touched] = session = holders[cell]
+            touched += shared[session] == 0
             shared[session] += 1
-    if index.code == STRUCTURE:
-        count = _add_affinity(index, prototype, count)
-    sessions, similarities = np.empty(count, np.int32), np.empty(count, np.float64)
-    kept = 0
-    for session in touched[:count]:
+    for place in range(touched):
+        session = near[place]
         size = offsets[session + 1] - offsets[session]
-        similarity = set_similarity(index.code, shared[session], size, len(prototype))
-        if index.code == STRUCTURE:
-            similarity = max(similarity, affinity[session] / (size * len(prototype)))
-            affinity[session] = 0
-        shared[session] = 0
-        sessions[kept], similarities[kept] = session, similarity
+        similarity = set_similarity(code, shared[session], size, len(prototype))
+        near[kept], similarities[kept], shared[session] = session, similarity, 0
         kept += similarity >= least
-    return sessions[:kept], similarities[:kept]
+    return kept
 
 
 @kernel
-def _add_affinity(index: Index, prototype: Ints, count: int) -> int:
-    """Sum S_u over pairs of pages. S2 is bilinear, so no URL × URL matrix is needed."""
-    paths, starts, affinity = index.paths, index.holder_offsets, index.affinity
-    for page in range(len(paths)):
-        if starts[page] == starts[page + 1]:
-            continue
-        total = 0.0
-        for own in prototype:
-            if paths[own, 1] == paths[page, 1]:
-                total += url_similarity(paths, own, page)
-        if total > 0:
-            for session in index.holders[starts[page] : starts[page + 1]]:
-                index.touched[count] = session
-                count += index.shared[session] == 0 and affinity[session] == 0
-                affinity[session] += total
-    return count
-
-
-@kernel
-def count_pages(index: Index, sessions: Ints, weights: Floats) -> tuple[Ints, Floats]:
-    """The pages that some sessions hold, and the sum of their holders' (positive) weights."""
-    offsets, held = index.offsets, index.pages
-    totals = np.zeros(len(index.holder_offsets), np.float64)
-    pages = np.empty(len(totals), np.int32)
-    count = 0
+def _count_pages(
+    sessions: Ints,
+    weights: Floats,
+    share: float,
+    offsets: Offsets,
+    pages: Ints,
+    totals: Floats,
+    seen: Ints,
+    counts: Floats,
+) -> int:
+    """Fill `seen` and `counts`, and return how far. `totals` is left all 0, as it came."""
+    touched = kept = 0
+    whole = 0.0
     for session in sessions:
-        for cell in range(offsets[session], offsets[session + 1]):
-            pages[count] = held[cell]
-            count += totals[held[cell]] == 0 and weights[session] > 0
-            totals[held[cell]] += weights[session]
-    counts = np.empty(count, np.float64)
-    for place in range(count):
-        counts[place] = totals[pages[place]]
-    return pages[:count], counts
+        weight = weights[session]
+        if weight > 0:
+            whole += weight
+            for cell in range(offsets[session], offsets[session + 1]):
+                seen[touched] = page = pages[cell]
+                touched += totals[page] == 0
+                totals[page] += weight
+    for place in range(touched):
+        page = seen[place]
+        seen[kept], counts[kept], totals[page] = page, totals[page], 0
+        kept += counts[kept] >= share * whole
+    return kept

@@ -2,58 +2,76 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from profiling.core.arrays import Floats, Ints
 from profiling.core.compiled import kernel
 from profiling.core.sessions.table import Sessions
-from profiling.core.similarity.index import Floats, Index, Ints, build_index, neighbours
+from profiling.core.similarity.index import Index, Reach
+
+
+class Partition:
+    """Sessions shared out among prototypes, given by their reaches. A tie goes to the first."""
+
+    def __init__(self, sessions: int, reaches: Iterable[Reach]) -> None:
+        self.nearest: Ints = np.full(sessions, -1, np.int32)  # a prototype's place, or -1 for none
+        self.scores: Floats = np.zeros(sessions)
+        self.second_scores: Floats = np.zeros(sessions)  # with the next nearest
+        self._prototypes = 0
+        for reach in reaches:
+            _claim(self._prototypes, *reach, self.nearest, self.scores, self.second_scores)
+            self._prototypes += 1
+
+    @cached_property
+    def members(self) -> list[Ints]:
+        """The sessions of each prototype."""
+        # numpy sorts 16-bit numbers by radix, in linear time.
+        order = np.argsort(self.nearest.astype(np.int16), kind="stable").astype(np.int32)
+        ends = np.bincount(self.nearest + 1, minlength=self._prototypes + 1).cumsum().tolist()
+        return [order[start:end] for start, end in pairwise(ends)]
+
+    def totals(self, values: Floats) -> Floats:
+        """For each prototype, the sum of its sessions' values."""
+        return np.bincount(self.nearest + 1, values, self._prototypes + 1)[1:].astype(np.float64)
 
 
 def nearest_prototypes(
-    sessions: Sessions, prototypes: Sequence[Sequence[str]], similarity: str
+    sessions: Sessions, prototypes: Sequence[Sequence[str]], similarity: str, least: float = 0.0
 ) -> tuple[Ints, Floats]:
-    """For each session the first of its nearest prototypes (-1 if none), and their similarity.
+    """For each session the first of its nearest prototypes, and their similarity.
+
+    Where that is 0, or under `least`, they are -1 and 0.
 
     >>> sessions = Sessions.from_lists([["/a", "/b"], ["/c"]])
     >>> [each.tolist() for each in nearest_prototypes(sessions, [["/a", "/z"]], "cosine")]
     [[0, -1], [0.5, 0.0]]
     """
-    index, rows, _ = index_with(sessions, prototypes, similarity)
-    return nearest_of(len(sessions), (neighbours(index, row, 0.0) for row in rows))
+    _, partition = share_out(sessions, prototypes, similarity, least)
+    return partition.nearest, partition.scores
 
 
-def index_with(
-    sessions: Sessions, prototypes: Sequence[Sequence[str]], similarity: str
-) -> tuple[Index, list[Ints], list[str]]:
-    """An index whose URLs include those of the prototypes; the prototypes in it; its URLs."""
+def share_out(
+    sessions: Sessions, prototypes: Sequence[Sequence[str]], similarity: str, least: float
+) -> tuple[Index, Partition]:
+    """Partition any sessions by similarity. The index's URLs are theirs, then the prototypes'."""
     wanted = {url for prototype in prototypes for url in prototype}
     numbers = {url: page for page, url in enumerate(sessions.urls) if url in wanted}
     missing = sorted(wanted - numbers.keys())
     numbers |= {url: page for page, url in enumerate(missing, len(sessions.urls))}
-    urls = [*sessions.urls, *missing]
-    rows = [np.array([numbers[url] for url in prototype], np.int32) for prototype in prototypes]
-    return build_index(replace(sessions, urls=urls), similarity), rows, urls
-
-
-def nearest_of(count: int, reaches: Iterable[tuple[Ints, Floats]]) -> tuple[Ints, Floats]:
-    """For each of `count` sessions, which of the lists of sessions scores it highest, and how."""
-    nearest, best = np.full(count, -1, np.int32), np.zeros(count)
-    for number, (sessions, scores) in enumerate(reaches):
-        _claim(nearest, best, number, sessions, scores)
-    return nearest, best
-
-
-def groups(nearest: Ints, count: int) -> list[Ints]:
-    """The sessions of each of `count` prototypes."""
-    order = np.argsort(nearest.astype(np.int16), kind="stable").astype(np.int32)  # a radix sort
-    ends = np.bincount(nearest + 1, minlength=count + 1).cumsum().tolist()
-    return [order[start:end] for start, end in pairwise(ends)]
+    index = Index.of(replace(sessions, urls=[*sessions.urls, *missing]), similarity)
+    rows = (np.array([numbers[url] for url in prototype], np.int32) for prototype in prototypes)
+    return index, Partition(len(sessions), (index.neighbours(row, least) for row in rows))
 
 
 @kernel
-def _claim(nearest: Ints, best: Floats, number: int, sessions: Ints, scores: Floats) -> None:
+def _claim(
+    prototype: int, sessions: Ints, scores: Floats, nearest: Ints, best: Floats, second: Floats
+) -> None:
     for place in range(len(sessions)):
-        if scores[place] > best[sessions[place]]:
-            nearest[sessions[place]], best[sessions[place]] = number, scores[place]
+        session, score = sessions[place], scores[place]
+        nearest[session] = prototype if score > best[session] else nearest[session]
+        second[session] = max(second[session], min(score, best[session]))
+        best[session] = max(score, best[session])

@@ -2,15 +2,15 @@
 
 import math
 
-from profiling.core.compiled import kernel
+from profiling.core.compiled import inner
 from profiling.core.similarity import MINPC
 
 
-@kernel
+@inner
 def set_similarity(code: int, shared: float, size: float, other_size: float) -> float:
     """MinPC, or else the cosine, of two sets of pages that have `shared` pages in common."""
     if shared == 0:
         return 0.0
     if code == MINPC:
-        return shared / max(size, other_size)
+        return shared / (size if size > other_size else other_size)
     return shared / math.sqrt(size * other_size)

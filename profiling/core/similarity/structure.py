@@ -1,43 +1,112 @@
-"""The H-UNC paper's similarity of URLs by their place in the site's folders (section 3.2)."""
+"""The H-UNC paper's similarity by the site's folders (section 3.2).
+
+Two pages are alike by S_u = min(1, shared / steps), where `shared` counts the nodes that their
+paths have in common and `steps` is the longer path's length less one, and at least 1. S2 is the
+mean of S_u over all pairs of a session's and a prototype's pages.
+
+So each of the first `steps` nodes adds 1 / steps if both paths pass it. To find that sum without
+visiting pairs of pages, sessions are indexed by **place**: a node, and a depth below it.
+"""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from profiling.core.arrays import Floats, Ints, Offsets
 from profiling.core.compiled import kernel
+from profiling.core.sessions.table import Sessions
+from profiling.core.similarity.folders import DEEPEST
 
-MAX_DEPTH = 12
 STEP = re.compile(r"[^/?]+")
+ROOT = -1
 
 
-def url_paths(urls: Sequence[str]) -> NDArray[np.int32]:
-    """A row for each URL: its depth, then a number for each node on the way to it from the root.
+@dataclass(frozen=True)
+class Paths:
+    """For each URL, the nodes on the way to it from the root."""
 
-    A query is one more step, and what lies below `MAX_DEPTH` counts as one.
+    offsets: Offsets
+    nodes: Ints
+    deepest: int
 
-    >>> url_paths(["/a/x", "/a/y", "/b"])[:, :3].tolist()
-    [[2, 0, 1], [2, 0, 2], [1, 3, -1]]
-    """
-    nodes: dict[tuple[int, str], int] = {}
-    paths = np.full((len(urls), MAX_DEPTH + 1), -1, np.int32)
-    for row, url in zip(paths, urls, strict=True):
-        steps = STEP.findall(url) or ["/"]
-        if len(steps) > MAX_DEPTH:
-            steps[MAX_DEPTH - 1 :] = ["/".join(steps[MAX_DEPTH - 1 :])]
-        path = [-1]
-        for step in steps:
-            path.append(nodes.setdefault((path[-1], step), len(nodes)))
-        row[: len(path)] = [len(steps), *path[1:]]
-    return paths
+    @classmethod
+    def of(cls, urls: Sequence[str]) -> Paths:
+        """A query is one more step, and what lies below `DEEPEST` counts as one.
+
+        >>> Paths.of(["/a/x", "/a/y", "/b"]).nodes.tolist()
+        [0, 1, 0, 2, 3]
+        """
+        numbers: dict[tuple[int, str], int] = {}
+        offsets, nodes = [0], []
+        for url in urls:
+            steps, node = STEP.findall(url) or ["/"], ROOT
+            if len(steps) > DEEPEST:
+                steps[DEEPEST - 1 :] = ["/".join(steps[DEEPEST - 1 :])]
+            for step in steps:
+                node = numbers.setdefault((node, step), len(numbers))
+                nodes.append(node)
+            offsets.append(len(nodes))
+        deepest = int(np.diff(offsets).max(initial=1))
+        return cls(np.array(offsets, np.int64), np.array(nodes, np.int32), deepest)
+
+    @cached_property
+    def places(self) -> Any:
+        """A sparse matrix of URLs by places. Each node has a column for each depth."""
+        from scipy.sparse import csr_array  # slow to import, and no other similarity needs it
+
+        depths = np.diff(self.offsets)
+        columns = self.nodes * np.int64(self.deepest) + np.repeat(depths - 1, depths)
+        shape = len(depths), (int(self.nodes.max(initial=0)) + 1) * self.deepest
+        return csr_array((np.ones(len(columns), np.float32), columns, self.offsets), shape)
+
+
+class Structure:
+    """For each place, the sessions that have pages there, and how many."""
+
+    def __init__(self, sets: Sessions, paths: Paths) -> None:
+        held = (sets.matrix() @ paths.places).tocsc()
+        self._holders = held.indptr.astype(np.int64), held.indices.astype(np.int32), held.data
+        self._paths = paths.offsets, paths.nodes, paths.deepest
+        self._sizes = np.maximum(sets.lengths, 1.0)
+        self._worth = np.zeros(held.shape[1])  # scratch
+
+    def similarities(self, prototype: Ints) -> Floats:
+        """S2 of each session. Rounded, so that sums which differ only in their order tie."""
+        sums = np.zeros(len(self._sizes))
+        _sum_pairs(prototype, *self._paths, *self._holders, self._worth, sums)
+        sums /= self._sizes * max(1, len(prototype))
+        return sums.round(12, out=sums)
 
 
 @kernel
-def url_similarity(paths: NDArray[np.int32], page: int, other: int) -> float:
-    """The paper's S_u of two rows of `url_paths`: 1 within a folder, 0 with none in common."""
-    depth, other_depth = paths[page, 0], paths[other, 0]
-    shared = 0
-    while shared < min(depth, other_depth) and paths[page, shared + 1] == paths[other, shared + 1]:
-        shared += 1
-    return min(1.0, shared / max(1, max(depth, other_depth) - 1))
+def _sum_pairs(
+    prototype: Ints,
+    path_offsets: Offsets,
+    nodes: Ints,
+    deepest: int,
+    holder_offsets: Offsets,
+    holders: Ints,
+    counts: np.ndarray,
+    worth: Floats,
+    sums: Floats,
+) -> None:
+    """Add up what a page in each place is worth to the prototype, and credit its sessions."""
+    for page in prototype:
+        start, end = path_offsets[page], path_offsets[page + 1]
+        for depth in range(1, deepest + 1):
+            steps = max(1, max(depth, end - start) - 1)
+            for cell in range(start, min(end, start + steps)):
+                worth[nodes[cell] * deepest + depth - 1] += 1 / steps
+    for page in prototype:
+        for cell in range(path_offsets[page], path_offsets[page + 1]):
+            for place in range(nodes[cell] * deepest, (nodes[cell] + 1) * deepest):
+                each, worth[place] = worth[place], 0
+                if each:
+                    for held in range(holder_offsets[place], holder_offsets[place + 1]):
+                        sums[holders[held]] += each * counts[held]

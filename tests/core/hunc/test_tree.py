@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from profiling.core.hunc.mining import mine
 from profiling.core.hunc.settings import HIERARCHIES, HuncSettings
-from profiling.core.profiles import LANDING
+from profiling.core.profiles import JOURNEY, LANDING
 from profiling.core.sessions.table import Sessions
 from profiling.core.similarity import SIMILARITIES
 from profiling.core.synthetic.planted import plant
@@ -96,6 +96,17 @@ def test_journeys_come_before_landings():
     lands = [profile.kind == LANDING for profile in tree.profiles]
     assert lands == sorted(lands)
     assert sum(lands) == 10
+
+
+def test_a_session_as_near_to_a_journey_as_to_a_landing_joins_the_journey():
+    journey = ["/", "/a", "/b", "/c"]
+    visits = [journey] * 30 + [["/"]] * 30 + [["/x", "/y"]] * 20 + [["/", "/a"]] * 2
+    tree = mine(visits)
+    assert [(leaf.kind, leaf.sessions) for leaf in tree.leaves[::2]] == [
+        (JOURNEY, 32),
+        (LANDING, 30),
+    ]
+    assert tree.assign(Sessions.from_lists(visits[-1:])).profiles.tolist() == [tree.leaves[0].id]
 
 
 def test_new_sessions_with_unknown_pages_are_assigned_or_left_out():

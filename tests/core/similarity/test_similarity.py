@@ -1,6 +1,5 @@
 import math
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +8,7 @@ from profiling.core.sessions.table import Sessions
 from profiling.core.similarity import SIMILARITIES
 from profiling.core.similarity.folders import folders
 from profiling.core.similarity.nearest import nearest_prototypes
-from profiling.core.similarity.structure import url_paths, url_similarity
+from profiling.core.similarity.structure import Paths, Structure
 
 urls = st.lists(st.sampled_from("abc"), max_size=4).map(lambda steps: "/" + "/".join(steps))
 visits = st.lists(st.lists(urls, max_size=6), max_size=8)
@@ -44,13 +43,12 @@ def test_the_index_finds_the_nearest_prototype_by_the_formula(visits, prototypes
         assert [*expected, 0][number] == pytest.approx(similarity)
 
 
-@given(st.lists(urls, min_size=1, max_size=5), st.lists(urls, min_size=1, max_size=5))
-def test_the_structure_of_two_sessions_follows_the_formula(visit, other):
-    sessions = Sessions.from_lists([visit, other])
-    pages, others = sessions.pages[: len(visit)], sessions.pages[len(visit) :]
-    paths = url_paths(sessions.urls)
-    similarity = np.mean([url_similarity(paths, page, other) for page in pages for other in others])
-    assert similarity == pytest.approx(s_2(visit, other))
+@given(visits, prototypes, st.sampled_from(list(SIMILARITIES)))
+def test_a_least_similarity_only_leaves_out_the_sessions_under_it(visits, prototypes, name):
+    sessions = Sessions.from_lists(visits)
+    nearest, similarities = nearest_prototypes(sessions, prototypes, name)
+    nearest[similarities < 0.5] = -1
+    assert nearest_prototypes(sessions, prototypes, name, 0.5)[0].tolist() == nearest.tolist()
 
 
 @pytest.mark.parametrize(
@@ -64,8 +62,10 @@ def test_the_structure_of_two_sessions_follows_the_formula(visit, other):
     ],
 )
 def test_urls_are_alike_by_the_folders_that_they_share(url, other, expected):
-    assert url_similarity(url_paths([url, other]), 0, 1) == expected
+    sessions = Sessions.from_lists([[url], [other]])
+    structure = Structure(sessions, Paths.of(sessions.urls))
+    assert structure.similarities(sessions.pages[:1]).tolist() == [1, expected]
 
 
 def test_dates_are_not_folders():
-    assert folders("/2026/03/hello/") == ["/2026/03/hello"]
+    assert folders("/2026/03/hello/") == ("/2026/03/hello",)

@@ -6,16 +6,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 
+from profiling.core.arrays import Floats
 from profiling.core.errors import InputError
-from profiling.core.hunc.points.extraction import density, extract, settle
+from profiling.core.hunc.points.cloud import Cloud
+from profiling.core.hunc.points.extraction import Niches, density, extract, peaks, settle
 from profiling.core.hunc.points.settings import FEWEST_MEMBERS, MOST_COLUMNS, PointSettings
-from profiling.core.hunc.points.space import Floats, PointSpace, inlier_bound
-from profiling.core.hunc.search import Population, evolve
+from profiling.core.hunc.points.space import TOP_CODE, PointSpace, inlier_bound
+from profiling.core.hunc.search import evolve
 
 OUTLIER = -1
-
-_SEARCHED_POINTS = 2500
-_FAR = 1000  # box widths: beyond this a stray's distance could overflow
+SEARCHED_POINTS = 2500
+FAR = 1000
+"""In box widths. Strays are drawn in to here, lest their distances overflow."""
+UNLIKE_RANGES = 1.5
+DEFAULTS = PointSettings()
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Clusters:
     gain: float  # in log likelihood, over points spread evenly
 
 
-def cluster_points(points: ArrayLike, settings: PointSettings | None = None) -> Clusters:
+def cluster_points(points: ArrayLike, settings: PointSettings = DEFAULTS) -> Clusters:
     """UNC on a row for each point.
 
     >>> rng = np.random.default_rng(0)
@@ -39,41 +43,45 @@ def cluster_points(points: ArrayLike, settings: PointSettings | None = None) -> 
     >>> cluster_points(points).centres.round().tolist()
     [[30.0, 30.0]]
     """
-    settings = settings or PointSettings()
     points = _checked(np.asarray(points, np.float64))
     corner, widths = _box(points)
-    results = [
-        _search(points, corner, widths, units, settings) for units in _units(widths, settings.units)
-    ]
+    choices = _units(widths, settings.units)
+    results = [_cluster(points, corner, widths, units, settings) for units in choices]
     return max(results, key=lambda result: result.gain)
 
 
-def _search(
+def _cluster(
     points: Floats, corner: Floats, widths: Floats, units: Floats, settings: PointSettings
 ) -> Clusters:
-    rng = np.random.default_rng(settings.seed)
     longest = (widths / units).max()
     step = units * longest  # so that the box's longest side is 1
-    boxed = ((points - corner) / step).clip(-_FAR, _FAR)
-    everything = PointSpace(boxed, widths / step, _least_scale(boxed), settings)
-    sample = replace(everything, points=boxed[rng.permutation(len(boxed))[:_SEARCHED_POINTS]])
-
-    history = list(evolve(sample, settings.population, settings.generations, rng))
-    # A denser niche can draw away a sparse one's last individual, so the first ones stand too.
-    pool = Population(*map(np.concatenate, zip(history[0], history[-1], strict=True)))
-    niches = settle(everything, extract(sample, pool))
-    niches = niches.take(np.argsort(-niches.shares))
-
-    bound = inlier_bound(sample.dimensions, settings.confidence)
+    boxed = ((points - corner) / step).clip(-FAR, FAR)
+    cloud = Cloud(boxed, widths / step, _least_scale(boxed))
+    niches, generations = _search(cloud, settings)
+    bound = inlier_bound(cloud.dimensions, settings.confidence)
     return Clusters(
         centres=corner + niches.centres * step,
         scales=niches.scales * longest**2,
         radii=np.sqrt(bound * niches.scales) * longest,
-        labels=_labels(boxed, niches.centres, niches.scales, bound),
+        labels=_labels(boxed, niches, bound),
         units=units,
-        generations=[corner + sample.decode(each.genomes) * step for each in history],
-        gain=float(np.log(density(everything, niches, boxed)).sum()),
+        generations=[corner + centres * step for centres in generations],
+        gain=float(np.log(density(cloud, niches)).sum()),
     )
+
+
+def _search(cloud: Cloud, settings: PointSettings) -> tuple[Niches, list[Floats]]:
+    """The clusters, largest first, and each generation's centres."""
+    rng = np.random.default_rng(settings.seed)
+    # Single precision is twice as quick, and is enough for points within the box.
+    inside = cloud.points[((cloud.points >= 0) & (cloud.points <= cloud.widths)).all(axis=1)]
+    picked = inside[rng.permutation(len(inside))[:SEARCHED_POINTS]]
+    space = PointSpace(replace(cloud, points=picked.astype(np.float32)), settings)
+    history = list(evolve(space, settings.population, settings.generations, rng))
+    # A denser niche can draw away a sparse one's last individual, so the first ones stand too.
+    genomes, scales, fitness = map(np.concatenate, zip(history[0], history[-1], strict=True))
+    niches = settle(cloud, extract(space.cloud, peaks(space.decode(genomes), scales, fitness)))
+    return niches.take(np.argsort(-niches.shares)), [space.decode(each.genomes) for each in history]
 
 
 def _checked(points: Floats) -> Floats:
@@ -102,15 +110,18 @@ def _units(widths: Floats, choice: str) -> list[Floats]:
     choices = {"same": np.ones_like(widths), "scaled": widths}
     if choice in choices:
         return [choices[choice]]
-    return list(choices.values()) if widths.max() > 1.5 * widths.min() else [choices["same"]]
+    return (
+        list(choices.values()) if widths.max() > UNLIKE_RANGES * widths.min() else [choices["same"]]
+    )
 
 
 def _least_scale(points: Floats) -> float:
     """Half a step of the code, or of rounded values, lest each repeated value be a cluster."""
     rounding = min(np.diff(np.unique(column)).min() for column in points.T)
-    return float(max(1 / 255, min(rounding, 0.25)) / 2) ** 2
+    return float(max(1 / TOP_CODE, min(rounding, 0.25)) / 2) ** 2
 
 
-def _labels(points: Floats, centres: Floats, scales: Floats, bound: float) -> NDArray[np.int64]:
-    reaches = cdist(points, centres, "sqeuclidean") / scales
+def _labels(points: Floats, niches: Niches, bound: float) -> NDArray[np.int64]:
+    """The nearest cluster by d²/σ². The bound competes too, in the place before the first."""
+    reaches = cdist(points, niches.centres, "sqeuclidean") / niches.scales
     return np.column_stack([np.full(len(points), bound), reaches]).argmin(axis=1) + OUTLIER

@@ -1,3 +1,5 @@
+"""What can be chosen about clustering points, and its limits."""
+
 from dataclasses import dataclass
 
 from profiling.core.options import Settings, option
