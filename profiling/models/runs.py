@@ -1,11 +1,16 @@
+"""Runs, their profiles, and what an admin wrote about those."""
+
 from typing import Any
 
 from django.db import models
 
 from profiling import wording
 from profiling.core.hunc.settings import HuncSettings
+from profiling.core.profiles import heaviest_first
 from profiling.models.jobs import Job
 from profiling.models.sites import Site
+
+LONGEST_LABEL, LONGEST_NOTE = 100, 2000
 
 
 class WeightsField(models.JSONField):
@@ -15,11 +20,12 @@ class WeightsField(models.JSONField):
         weights = super().from_db_value(value, expression, connection)
         if not isinstance(weights, dict):
             return weights
-        return dict(sorted(weights.items(), key=lambda pair: (-pair[1], pair[0])))
+        return {url: weights[url] for url in heaviest_first(weights)}
 
 
 class Runs(models.QuerySet["Run"]):
     def finished(self) -> "Runs":
+        """Newest first."""
         return self.exclude(finished=None).order_by("-finished", "-pk")
 
 
@@ -79,8 +85,10 @@ class Recognised(models.Model):
     number = models.PositiveIntegerField(help_text="Equal for a site's matching profiles.")
     kind = models.CharField(max_length=10)
     urls = WeightsField()
-    label = models.CharField(max_length=100, blank=True, help_text="An admin's name for it.")
-    note = models.TextField(max_length=2000, blank=True)
+    label = models.CharField(
+        max_length=LONGEST_LABEL, blank=True, help_text="An admin's name for it."
+    )
+    note = models.TextField(max_length=LONGEST_NOTE, blank=True)
     colour = models.PositiveIntegerField(default=0)
 
     class Meta:

@@ -1,6 +1,7 @@
 """A run's sessions, in pieces that each fit in a worker's memory."""
 
-from itertools import islice
+from collections.abc import Iterator
+from functools import partial
 from math import ceil
 
 from django.conf import settings
@@ -15,20 +16,18 @@ def plan_portions(run: Run) -> list[Portion]:
     """Unsaved portions of like size that hold each session once. They depend only on the data."""
     days = [each for each in daily_traffic(run.site, run.first_day, run.last_day) if each.sessions]
     total, most = sum(each.sessions for each in days), settings.WEBMINE_PORTION_SESSIONS
-    aim = total / max(1, ceil(total / most))
-    shared = {"settings": run.settings, "digest": run.digest}
+    even_size = total / max(1, ceil(total / most))
+    portion = partial(Portion, settings=run.settings, digest=run.digest)
     portions: list[Portion] = []
-    held = 0
+    held = 0  # by the last portion
     for each in days:
-        if 0 < held < aim and held + each.sessions <= most:
+        if 0 < held < even_size and held + each.sessions <= most:
             portions[-1].last_day = each.day
             held += each.sessions
-            continue
-        held, parts = each.sessions, ceil(each.sessions / most)
-        portions += [
-            Portion(first_day=each.day, last_day=each.day, part=part, parts=parts, **shared)
-            for part in range(parts)
-        ]
+        else:
+            held, parts = each.sessions, ceil(each.sessions / most)
+            day = partial(portion, first_day=each.day, last_day=each.day, parts=parts)
+            portions += [day(part=part) for part in range(parts)]
     return portions
 
 
@@ -45,7 +44,12 @@ def sample_sessions(run: Run, most: int) -> Sessions:
     total = sum(each.sessions for each in daily_traffic(run.site, run.first_day, run.last_day))
     if total <= most:
         return load_sessions(run.site, run.first_day, run.last_day)
-    loaded = (portion_sessions(run.site, portion) for portion in plan_portions(run))
-    every = ((sessions, number) for sessions in loaded for number in range(len(sessions)))
-    picked = islice(every, 0, None, ceil(total / most))
-    return Sessions.from_lists(sessions.visit(number) for sessions, number in picked)
+    return Sessions.from_lists(_every_nth_visit(run, ceil(total / most)))
+
+
+def _every_nth_visit(run: Run, step: int) -> Iterator[list[str]]:
+    passed = 0
+    for portion in plan_portions(run):
+        sessions = portion_sessions(run.site, portion)
+        yield from map(sessions.visit, range(-passed % step, len(sessions), step))
+        passed += len(sessions)

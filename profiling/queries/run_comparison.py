@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from profiling.core.hunc.settings import HuncSettings
-from profiling.core.matching import match_profiles
-from profiling.core.profiles import JOURNEY, LANDING, main_pages
+from profiling.core.matching import THE_SAME, alike_of_one_kind, one_to_one
+from profiling.core.profiles import main_pages
 from profiling.models.runs import Profile, Run
 
 RELATED = 0.6
+"""The cosine from which a profile without a match split from another, or merged into it."""
 
 
 @dataclass(frozen=True)
@@ -49,38 +50,25 @@ def compare_runs(old_run: Run, new_run: Run) -> Comparison:
     """Match the most specific profiles, at the depth that both runs were allowed."""
     depth = min(run.settings.get("levels", HuncSettings.levels) for run in (old_run, new_run))
     old, new = _leaves(old_run, depth), _leaves(new_run, depth)
-    matches = [
-        match
-        for kind in (JOURNEY, LANDING)
-        for match in match_profiles(_weights(old, kind), _weights(new, kind))
-    ]
+    related = alike_of_one_kind(old, new, RELATED)
+    matches = one_to_one([pair for pair in related if pair.similarity >= THE_SAME])
+    # Backwards, so that each profile is left with its closest relative.
+    split_from = {pair.new: old[pair.old] for pair in reversed(related)}
+    merged_into = {pair.old: new[pair.new] for pair in reversed(related)}
     return Comparison(
-        [Pair(old[match.old], new[match.new], match.similarity) for match in matches],
-        _singles(new, {match.new for match in matches}, old),
-        _singles(old, {match.old for match in matches}, new),
+        matched=[Pair(old[match.old], new[match.new], match.similarity) for match in matches],
+        new=_singles(new, {match.new for match in matches}, split_from),
+        vanished=_singles(old, {match.old for match in matches}, merged_into),
     )
 
 
 def _singles(
-    profiles: dict[int, Profile], paired: set[int], others: dict[int, Profile]
+    profiles: dict[int, Profile], paired: set[int], relatives: dict[int, Profile]
 ) -> list[Single]:
-    def relative(profile: Profile) -> Profile | None:
-        pages = main_pages(profile.urls)
-        near = {
-            number: other.urls
-            for number, other in others.items()
-            if other.kind == profile.kind and not other.urls.keys().isdisjoint(pages)
-        }
-        best = match_profiles({0: profile.urls}, near, RELATED)
-        return others[best[0].new] if best else None
-
-    return [Single(each, relative(each)) for each in profiles.values() if each.number not in paired]
+    alone = (each for each in profiles.values() if each.number not in paired)
+    return [Single(each, relatives.get(each.number)) for each in alone]
 
 
 def _leaves(run: Run, depth: int) -> dict[int, Profile]:
     profiles = run.profiles.filter(level__lte=depth).defer("prototypes")
     return {each.number: each for each in profiles if each.is_leaf or each.level == depth}
-
-
-def _weights(profiles: dict[int, Profile], kind: str) -> dict[int, dict[str, float]]:
-    return {number: each.urls for number, each in profiles.items() if each.kind == kind}

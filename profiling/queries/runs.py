@@ -1,3 +1,5 @@
+"""A site's runs, and which of them is in use."""
+
 from dataclasses import fields
 from datetime import date
 from hashlib import sha256
@@ -9,9 +11,11 @@ from django.http import Http404
 from profiling.core import profiles as core
 from profiling.models.runs import Profile, Run
 from profiling.models.sites import Site
+from profiling.queries.sessions import day_digests
 
 # The fields that a stored profile and a mined one have under the same name.
 PROFILE_FIELDS = [each.name for each in fields(core.Profile) if each.name not in ("id", "name")]
+MOST_DIGITS = 18  # of a number that any database can compare
 
 
 class RunGone(Http404):
@@ -28,7 +32,10 @@ def finished_runs(site: Site) -> QuerySet[Run]:
 
 
 def current_run(site: Site) -> Run | None:
-    """The run that finished last. A look at an earlier period must not change the live site."""
+    """The run that finished last, of those that reach as late a day as the last automatic one.
+
+    A look at an earlier period must not change the live site.
+    """
     runs = finished_runs(site)
     latest_day = Subquery(runs.filter(automatic=True).values("last_day")[:1])
     return runs.filter(last_day__gte=Coalesce(latest_day, "last_day")).first()
@@ -40,7 +47,7 @@ def chosen_run(site: Site, wanted: str | int | None) -> Run | None:
 
 
 def named_run(site: Site, wanted: str) -> Run:
-    if not wanted.isdecimal() or len(wanted) > 18:
+    if not wanted.isdecimal() or len(wanted) > MOST_DIGITS:
         raise Http404("A run is named by its number.")
     if run := finished_runs(site).filter(pk=int(wanted)).first():
         return run
@@ -65,8 +72,6 @@ def load_tree(run: Run) -> core.Tree:
 
 def period_digest(site: Site, first: date, last: date) -> str:
     """Changes whenever the sessions of these days do."""
-    from profiling.queries.sessions import day_digests
-
     days = sorted(pair for pair in day_digests(site).items() if first <= pair[0] <= last)
     return sha256("".join(f"{day}{digest}" for day, digest in days).encode()).hexdigest()
 

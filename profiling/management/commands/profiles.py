@@ -36,7 +36,7 @@ class Command(LogCommand):
         if options["assignments"]:
             write_assignments(options["assignments"], tree, reading)
         if tree.reason:
-            self.stderr.write(tree.reason, str)
+            self.stderr.write(tree.reason, style_func=str)  # a note, so not in red
         self.stdout.write(json.dumps(asdict(tree), indent=2))
 
 

@@ -1,3 +1,5 @@
+"""The job that evaluates a run."""
+
 from profiling.core.errors import InputError
 from profiling.core.evaluation import runs as core
 from profiling.core.hunc.settings import HuncSettings
@@ -17,8 +19,7 @@ def evaluate_run(work: Work) -> None:
     stale, sessions = is_stale(run), sample_sessions(run, MOST_SESSIONS)
     if not len(sessions):
         raise InputError("The sessions of this run's period are gone. Upload their logs again.")
-    measured = core.evaluate_run(
-        load_tree(run), sessions, HuncSettings(**run.settings), work.report
-    )
+    tree, settings = load_tree(run), HuncSettings(**run.settings)
+    measured = core.evaluate_run(tree, sessions, settings, work.report)
     with work.publishing():
         stored.update(evaluation={**measured, "sessions": len(sessions), "stale": stale})

@@ -1,7 +1,6 @@
 """The jobs that mine a run."""
 
 from dataclasses import asdict
-from datetime import timedelta
 
 from profiling.core.hunc.mining import mine
 from profiling.core.hunc.settings import HuncSettings
@@ -23,23 +22,24 @@ AUTOMATIC_KEPT = 5
 
 
 def mine_automatic(work: Work) -> None:
-    """Mine the last 90 days of data, unless the last automatic run has just these sessions."""
+    """Mine the last 90 days that have sessions, unless the last automatic run had just these."""
     site = work.site
-    days = sorted(day_digests(site))
+    days = sorted(day_digests(site))[-AUTOMATIC_DAYS:]
     if not days:
         with work.publishing():
             _keep_automatic(site, 0)
         return
-    first = next(day for day in days if days[-1] - day < timedelta(AUTOMATIC_DAYS))
+    first, last = days[0], days[-1]
     before = site.runs.finished().filter(automatic=True).first()
-    if before and before.digest == period_digest(site, first, days[-1]):
+    if before and before.digest == period_digest(site, first, last):
         return
-    run = Run(site=site, automatic=True, first_day=first, last_day=days[-1], job=work.job)
+    run = Run(site=site, automatic=True, first_day=first, last_day=last, job=work.job)
     run.settings = asdict(HuncSettings())
     _mine(work, run)
 
 
 def mine_run(work: Work) -> None:
+    """Mine a run that was asked for, unless it has been deleted or finished since."""
     if run := work.site.runs.filter(pk=work.target, finished=None).first():
         _mine(work, run)
 
@@ -52,6 +52,7 @@ def _mine(work: Work, run: Run) -> None:
         publish_tree(run, tree)
         _keep_automatic(run.site, AUTOMATIC_KEPT)
         work.job.portions.all().delete()
+        # And those that runs which failed have kept for another attempt.
         Portion.objects.filter(job__site=run.site, job__ended_at__isnull=False).delete()
         follow_ups.run_finished(run.site)
 

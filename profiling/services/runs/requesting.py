@@ -10,6 +10,7 @@ from profiling.core.hunc.settings import HuncSettings
 from profiling.models.jobs import Job
 from profiling.models.runs import Run
 from profiling.models.sites import Site
+from profiling.queries.runs import current_run
 from profiling.queries.sessions import daily_traffic
 from profiling.services import follow_ups, jobs
 
@@ -40,7 +41,8 @@ def request_evaluation(run: Run) -> Job:
 def delete_run(run: Run) -> None:
     """Delete a run and stop all work on it."""
     site = Site.objects.select_for_update(no_key=True).get(pk=run.site_id)
-    if site.runs.finished().values_list("pk", flat=True).first() == run.pk:
-        follow_ups.run_finished(site)  # the run before it takes its place
+    in_use = current_run(site)
     site.jobs.filter(kind__in=[Job.Kind.RUN, Job.Kind.EVALUATE_RUN], target=run.pk).delete()
     run.delete()
+    if current_run(site) != in_use:
+        follow_ups.run_finished(site)

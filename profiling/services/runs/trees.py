@@ -1,20 +1,20 @@
 """Storing a mined tree, with the numbers, names, notes and colours of earlier profiles."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from itertools import count
 
 from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from profiling.core.matching import match_profiles
-from profiling.core.profiles import JOURNEY, LANDING, Tree
+from profiling.core.matching import THE_SAME, alike_of_one_kind, one_to_one
+from profiling.core.profiles import LANDING, Tree
 from profiling.models.runs import Profile, Recognised, Run
 from profiling.models.sites import Site
 from profiling.queries.runs import PROFILE_FIELDS
 
 REMEMBERED_RUNS = 10
-SURELY_THE_SAME, THE_SAME = 0.9, 0.7
+SURELY_THE_SAME = 0.9
 
 
 @transaction.atomic
@@ -41,53 +41,55 @@ def publish_tree(run: Run, tree: Tree) -> Run:
 
 
 def _carry_over(site: Site, profiles: list[Profile]) -> None:
+    """The profiles come numbered by their mined ids, and leave with the site's own numbers."""
     locked = Site.objects.select_for_update(no_key=True).get(pk=site.pk)
-    known = _forebears(site, profiles)
-    _colour(profiles, known)
-    fresh = count(locked.last_profile_number + 1)
-    numbers = {
-        mined: known[mined].number if mined in known else next(fresh)
-        for mined in sorted(profile.number for profile in profiles)
-    }
+    forebears = _forebears(site, {profile.number: profile for profile in profiles})
     for profile in profiles:
-        if forebear := known.get(profile.number):
+        if forebear := forebears.get(profile.number):
             profile.label, profile.note = forebear.label, forebear.note
-        profile.number = numbers[profile.number]
-        profile.parent = profile.parent and numbers[profile.parent]
-    locked.last_profile_number = next(fresh) - 1
-    locked.save(update_fields=["last_profile_number"])
+    _colour(profiles, forebears)
+    _renumber(locked, profiles, forebears)
 
 
-def _colour(profiles: list[Profile], known: dict[int, Recognised]) -> None:
-    taken = {forebear.colour for forebear in known.values()}
-    free = (colour for colour in count() if colour not in taken)
+def _forebears(site: Site, profiles: Mapping[int, Profile]) -> dict[int, Recognised]:
+    """By mined id, the annotation or earlier profile that each profile continues."""
+    annotations = {each.number: each for each in site.annotations.all()}
+    known: dict[int, Recognised] = {**annotations, **_latest_forms(site)}
+    # Annotations go first, so that a name finds its way back after a run split its profile.
+    sure = one_to_one(alike_of_one_kind(annotations, profiles, SURELY_THE_SAME))
+    matches = one_to_one(sure + alike_of_one_kind(known, profiles, THE_SAME))
+    return {match.new: (annotations if match in sure else known)[match.old] for match in matches}
+
+
+def _latest_forms(site: Site) -> dict[int, Profile]:
+    """By number, each profile of the recent runs as it was last seen."""
+    recent = list(site.runs.finished().values_list("pk", flat=True)[:REMEMBERED_RUNS])
+    by_number = Profile.objects.filter(run__in=recent).values("number").order_by()
+    latest = Profile.objects.filter(pk__in=by_number.annotate(last=Max("pk")).values("last"))
+    return {each.number: each for each in latest.defer("prototypes")}
+
+
+def _colour(profiles: list[Profile], forebears: Mapping[int, Recognised]) -> None:
+    """Forebears of different runs may have had one colour. Then only the first hands it on."""
+    inherited = {forebear.colour for forebear in forebears.values()}
+    free = (colour for colour in count() if colour not in inherited)
     given = set()
     # The palette's first colours differ most, so they go to what charts show side by side.
     for profile in sorted(profiles, key=lambda p: (p.kind == LANDING, not p.is_leaf, -p.sessions)):
-        forebear = known.get(profile.number)
-        profile.colour = (
-            forebear.colour if forebear and forebear.colour not in given else next(free)
-        )
+        forebear = forebears.get(profile.number)
+        if forebear and forebear.colour not in given:
+            profile.colour = forebear.colour
+        else:
+            profile.colour = next(free)
         given.add(profile.colour)
 
 
-def _forebears(site: Site, profiles: list[Profile]) -> dict[int, Recognised]:
-    """By mined id, the earlier profile or annotation that each profile continues."""
-    annotations = list(site.annotations.all())
-    recent = list(site.runs.finished().values_list("pk", flat=True)[:REMEMBERED_RUNS])
-    numbers = Profile.objects.filter(run__in=recent).values("number").order_by()
-    latest = Profile.objects.filter(pk__in=numbers.annotate(last=Max("pk")).values("last"))
-    # Annotations go first, so that a name finds its way back after a run split its profile.
-    rounds: list[tuple[Sequence[Recognised], float]] = [
-        (annotations, SURELY_THE_SAME),
-        ([*annotations, *latest.defer("prototypes")], THE_SAME),
-    ]
-    found: dict[int, Recognised] = {}
-    for earlier, threshold in rounds:
-        used = {forebear.number for forebear in found.values()}
-        for kind in (JOURNEY, LANDING):
-            old = {e.number: e for e in earlier if e.kind == kind and e.number not in used}
-            new = {p.number: p.urls for p in profiles if p.kind == kind and p.number not in found}
-            matches = match_profiles({key: each.urls for key, each in old.items()}, new, threshold)
-            found |= {match.new: old[match.old] for match in matches}
-    return found
+def _renumber(site: Site, profiles: list[Profile], forebears: Mapping[int, Recognised]) -> None:
+    new = sorted(profile.number for profile in profiles if profile.number not in forebears)
+    numbers = {mined: forebear.number for mined, forebear in forebears.items()}
+    numbers |= zip(new, count(site.last_profile_number + 1), strict=False)
+    for profile in profiles:
+        profile.number = numbers[profile.number]
+        profile.parent = profile.parent and numbers[profile.parent]
+    site.last_profile_number += len(new)
+    site.save(update_fields=["last_profile_number"])

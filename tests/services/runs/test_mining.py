@@ -57,6 +57,13 @@ def test_an_automatic_run_covers_the_last_90_days_of_data(site, run_jobs):
     assert run.sessions == len(load_sessions(site, run.first_day, run.last_day)) < 1500
 
 
+def test_days_without_sessions_do_not_count_among_the_90(site, run_jobs):
+    upload(site, plant(300, days=30).sessions)
+    upload(site, plant(300, days=30, first_day=FIRST + timedelta(200)).sessions)
+    run_jobs(Kind.INGEST, Kind.AUTO_RUN)
+    assert site.runs.get().sessions == 600
+
+
 def test_unchanged_sessions_cause_no_second_run(site, log, run_jobs):
     for _ in range(2):
         follow_ups.sessions_changed(site)
@@ -131,6 +138,14 @@ def test_deleting_the_run_in_use_brings_what_follows_from_it_up_to_date(site):
     earlier, _ = flat_run(site, "/a /b"), flat_run(site, "/c /d")
     delete_run(current_run(site))
     assert current_run(site) == earlier
+    assert site.jobs.filter(kind=Kind.RECOMMEND).exists()
+
+
+def test_deleting_the_run_in_use_does_so_too_when_a_look_back_finished_after_it(site):
+    in_use, look_back = flat_run(site, "/a /b", automatic=True), flat_run(site, "/c /d")
+    site.runs.filter(pk=look_back.pk).update(last_day=FIRST)
+    delete_run(in_use)
+    assert current_run(site) == look_back
     assert site.jobs.filter(kind=Kind.RECOMMEND).exists()
 
 
