@@ -49,6 +49,11 @@ FORMATS = {
     '"resumed":false,"version":772,"server_name":"other.example"}},"bytes_read":0,"user_id":"",'
     '"duration":0.02,"size":5120,"status":~status~,"resp_headers":{"Server":["Caddy"],"Date":'
     '["Sat, 01 Jan 2000 00:00:00 GMT"],"Etag":["\\"a}b\\""],"Content-Type":["text/html"]}}',
+    "Caddy console": "~date~ ~clock~.000\tinfo\thttp.log.access.log0\thandled request\t"
+    '{"request": {"client_ip": "~client~", "method": "~method~", "host": "~host~", "uri": '
+    '"~target~", "headers": {"User-Agent": ["~agent~"]}}, "size": 5120, "status": ~status~}',
+    "Envoy": '[~iso~.000Z] "~method~ ~target~ HTTP/1.1" ~status~ - 0 5120 20 19 "~client~" '
+    '"~agent~" "4f1c-~port~" "~host~" "10.0.0.7:80"',
     "Traefik JSON": '{"ClientAddr":"10.0.0.1:~port~","ClientHost":"~client~","DownstreamStatus":'
     '~status~,"Duration":20000000,"OriginStatus":500,"RequestHost":"~host~","RequestMethod":'
     '"~method~","RequestPath":"~target~","RouterName":"shop@docker","ServiceURL":{"Host":'

@@ -13,6 +13,7 @@ from profiling.core.logs.limits import MAX_FORMAT_LENGTH, MAX_UNBROKEN_BYTES, MB
 
 CHUNK_BYTES = 8 * MB
 LINE_FEED, RETURN = b"\n\r"
+NULS = re.compile(b"\0\0+")
 FIELDS = re.compile(rb"#fields:[^\r\n]{0,%d}" % MAX_FORMAT_LENGTH, re.IGNORECASE)
 
 
@@ -51,11 +52,6 @@ def _has_lone_return(data: bytes) -> bool:
     )
 
 
-def _one_nul_for_a_run(data: bytes) -> bytes:
-    array = np.frombuffer(data, np.uint8)
-    return data[:1] + array[1:][(array[1:] | array[:-1]) != 0].tobytes()
-
-
 def cut_chunks(
     blocks: Iterable[bytes], cut_off: Callable[[], bool] = lambda: False, size: int = CHUNK_BYTES
 ) -> Iterator[Chunk]:
@@ -74,7 +70,7 @@ def tidy(data: bytes) -> bytes:
     if BOM_UTF8[:1] in data:  # anywhere, since files get joined
         data = data.replace(BOM_UTF8, b"")
     if b"\0" in data:  # they fill a truncated file's start, or end a line that a crash cut short
-        data = _one_nul_for_a_run(data).lstrip(b"\0").replace(b"\n\0", b"\n")
+        data = NULS.sub(b"\0", data).lstrip(b"\0").replace(b"\n\0", b"\n")
         data = data.replace(b"\0\n", b"\n").replace(b"\0", b"\n")
     return data
 
@@ -86,7 +82,7 @@ def _whole_lines(
     length = unbroken = 0
     for block in blocks:
         if b"\0" in block:
-            block = _one_nul_for_a_run(block)
+            block = NULS.sub(b"\0", block)
         # A carriage return at the very end may be half of a line end.
         end = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
         unbroken = len(block) - end + (0 if end else unbroken)

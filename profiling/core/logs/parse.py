@@ -65,7 +65,7 @@ def _match(chunk: Chunk, log_format: str) -> tuple[Lines, list[Matches]]:
     if chunk.header.startswith(tables.MARK):
         table = tables.Table.from_header(chunk.header)
         left = reader.read_as(table.format(), _of_likely_length(lines))  # a visitor may be #17
-        entries = entries.without(_headings(table, left))
+        entries = entries.without(_headings(table, reader.unread(entries)))
     else:
         headers = _headers(chunk, lines.where(is_comment))
         left = _read_under_headers(reader, headers, _of_likely_length(entries))

@@ -13,9 +13,9 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from profiling.core.errors import InputError
-from profiling.core.logs.compression import DAMAGE
 from profiling.core.logs.files import NotALog
 from profiling.core.logs.follow import Position, find_position, next_lines, open_log, rotated_files
+from profiling.core.logs.packing.compression import DAMAGE
 from profiling.models.follow import FollowedFile
 from profiling.models.intake import Upload
 from profiling.models.sites import Site

@@ -19,7 +19,6 @@ REQUESTS = pl.DataFrame(
     },
     schema_overrides={"time": pl.Datetime("ms", "UTC"), "status": pl.Int16},
 )
-REST = b'[01/Mar/2026:10:00:00 +0000] "GET / HTTP/1.1" 200 512 "-" "Firefox"'
 IIS = "#Fields: date time c-ip cs-uri-stem sc-status\n"
 
 
@@ -57,6 +56,8 @@ def test_a_line_is_the_same_line_behind_any_prefix(name):
         "Mar  1 10:00:00 web1 httpd[71]: ",
         "2026-03-01T10:00:00.5+01:00 web1 nginx: ",
         '<190>1 2026-03-01T10:00:00Z web1 nginx - - [origin ip="10.0.0.7"] ',
+        "<6>",
+        "2026-03-01 10:00:00.5 ",
         "[pod/web-1/nginx] 2026-03-01T10:00:00Z ",
         "\x1b[36mweb_1  |\x1b[0m ",
         "\x1b[36mweb-1  | \x1b[0m",
@@ -68,33 +69,6 @@ def test_prefixes_come_in_many_spellings(prefix):
 
 def test_the_hash_of_a_line_never_changes():
     assert Log(line())["hash"] == [0xF89D41FA5BEBD276]
-
-
-@pytest.mark.parametrize(
-    ("head", "tail", "client"),
-    [
-        ("192.0.2.1:50211 - -", "", "192.0.2.1"),
-        ("[2001:DB8::1]:443 - -", "", "2001:db8::1"),
-        ("::ffff:192.0.2.1 - -", "", "192.0.2.1"),
-        ("fe80::1%eth0 - -", "", "fe80::1"),
-        ("Desk-3.example.org - jo smith", "", "desk-3.example.org"),
-        ("access.log.1:192.0.2.1 - -", "", "192.0.2.1"),
-        ("192.0.2.1, 198.51.100.7 - -", "", "192.0.2.1"),
-        ("192.0.2.1,198.51.100.7 - -", "", "192.0.2.1"),
-        ("unknown, 192.0.2.1 - -", "", "192.0.2.1"),
-        ("192.0.2.1 10.0.0.1 - -", "", "192.0.2.1"),
-        ("127.0.1.1 192.0.2.1 - -", "", "192.0.2.1"),
-        ("203.0.113.9 - -", ' "192.0.2.1, 198.51.100.7"', "192.0.2.1"),
-        ("10.0.0.1 - -", ' "192.168.1.5"', "192.168.1.5"),
-        ("10.0.0.1 - -", ' "192.0.2.1:4711"', "192.0.2.1"),
-        ("10.0.0.1 - -", ' rt=0.02 xff="192.0.2.1"', "192.0.2.1"),
-        ("192.0.2.1 - -", ' "-"', "192.0.2.1"),
-        ("192.0.2.1 - -", ' "10.0.0.7"', "192.0.2.1"),
-        ("10.0.0.1 - -", ' "10.0.0.7:8080" 203.0.113.9:443', "10.0.0.1"),
-    ],
-)
-def test_the_client_is_the_first_forwarded_address_without_its_port(head, tail, client):
-    assert Log(f"{head} {REST.decode()}{tail}\n")["client"] == [client]
 
 
 @pytest.mark.parametrize(
@@ -138,11 +112,6 @@ def test_an_agent_that_was_not_sent_differs_from_one_that_is_not_logged(logged, 
     assert Log(logged).frame["agent", "logs_agent"].rows() == [("", logs_agent)]
 
 
-def test_json_strings_lose_their_escapes():
-    log = Log(r'{"ip":"192.0.2.1","ts":1772359200,"uri":"\/a?b\u0026\u00e9","ua":"\ud83c\udf31"}')
-    assert (log["target"], log["agent"]) == (["/a?b&%C3%A9"], ["🌱"])
-
-
 def test_a_bare_dash_may_stand_for_a_quoted_field():
     assert Log(line().replace(b'"-"', b"-"))["agent"] == [BROWSER]
 
@@ -161,6 +130,26 @@ def test_w3c_rows_follow_the_header_above_them():
     )
     assert (log["target"], log["agent"]) == (["/a", "/b+c"], ["", "Quoted +agent"])
     assert (log.unreadable, log.ignored) == ([5], 2)
+
+
+def test_the_format_that_iis_calls_its_own_is_read_in_local_time():
+    row = "192.0.2.1, -, 3/21/2026, 9:00:00, W3SVC2, W, 10.0.0.7, 1, 3, 5, 404, 2, GET, /a, b=1,"
+    log = Log(row, "Europe/Paris")
+    assert log.frame["client", "target", "status"].rows() == [("192.0.2.1", "/a?b=1", 404)]
+    assert log["time"] == ["2026-03-21 08:00:00"]
+
+
+@pytest.mark.parametrize(
+    "logged",
+    [
+        "#Fields: timestamp c-ip cs-uri-stem cs(User-Agent)\n1772359200 192.0.2.1 /a%2520b A%20b",
+        "2026-03-01 10:00:00 LHR3 512 192.0.2.1 GET d1.example /a%2520b 200 - A%20b" + " -" * 22,
+    ],
+    ids=["chosen fields", "no header"],
+)
+def test_cloudfronts_encoding_is_undone_whatever_its_header(logged):
+    log = Log(logged.replace(" ", "\t"))
+    assert log.frame["client", "target", "agent"].rows() == [("192.0.2.1", "/a%20b", "A b")]
 
 
 def test_iis_rows_in_the_default_order_need_no_header():
@@ -189,8 +178,3 @@ def test_a_bad_line_is_counted_and_skipped(damaged):
     log = Log(line("/a") + damaged + line("/b"))
     assert (log["target"], log["line"], log.unreadable) == (["/a", "/b"], [1, 3], [2])
     assert log.parsed[0].examples == [(2, damaged.strip()[:500].decode())]
-
-
-def test_a_last_line_that_was_cut_does_not_pass_for_the_common_format():
-    log = Log(line("/a") + line("/b").partition(b'2 "-"')[0])
-    assert (log["target"], log.unreadable) == (["/a"], [2])

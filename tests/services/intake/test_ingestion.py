@@ -5,7 +5,7 @@ from io import BytesIO
 import pytest
 
 from profiling.core.errors import InputError
-from profiling.core.logs import files
+from profiling.core.logs import recognition
 from profiling.core.logs.chunks import cut_chunks
 from profiling.models.intake import Chunk, ChunkText, Day, Upload
 from profiling.models.jobs import Job, Worker
@@ -99,7 +99,7 @@ def test_a_large_uploads_chunks_become_parts_for_the_workers(site, run_jobs, mon
     def line_by_line(source, cut_off):
         return cut_chunks(b"".join(source).splitlines(keepends=True), cut_off, size=1)
 
-    monkeypatch.setattr(files, "cut_chunks", line_by_line)
+    monkeypatch.setattr(recognition, "cut_chunks", line_by_line)
     Worker.objects.create(name="another")
     upload = uploads.receive(site, "big.log", stream([line(at=n) for n in range(10)]))
     run_jobs(*BUILDING, "parse")

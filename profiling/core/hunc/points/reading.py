@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from io import StringIO
 from itertools import islice, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,8 @@ from profiling.core.hunc.points.settings import MOST_COLUMNS, MOST_POINTS
 MOST_BYTES = 5_000_000
 
 _MOST_CELLS = 100
+_MOST_TITLE_ROWS = 100
+_SAMPLE = 200
 _MISSING = {"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
 _TOTALS = {"total", "totals", "grand total", "sum"}
 _ID = re.compile(r"(^|[ _])id$", re.IGNORECASE)
@@ -27,8 +30,12 @@ _NUMBERS = {
     )
     for decimal, group in (".,", ",.")
 }
+"""How a number is spelled, by its decimal mark. The other mark may group its digits."""
 
-Row = tuple[int, list[str]]  # a line's number and its cells
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
 
 
 @dataclass(frozen=True)
@@ -52,8 +59,8 @@ def read_points(data: bytes, columns: Sequence[str] = ()) -> PointTable:
             f"Clustering takes 2 to {MOST_COLUMNS} columns of numbers, and there are "
             f"{len(chosen)}. Name the columns to use."
         )
-    picked = [(line, [_cell(cells, column) for column in chosen]) for line, cells in rows]
-    whole = [row for row in picked if _MISSING.isdisjoint(row[1])]
+    picked = [Row(line, [_cell(cells, column) for column in chosen]) for line, cells in rows]
+    whole = [row for row in picked if _MISSING.isdisjoint(row.cells)]
     points = np.array(_numbers(whole)).reshape(len(whole), len(chosen))
     return PointTable([names[column] for column in chosen], points, len(rows) - len(whole))
 
@@ -61,13 +68,13 @@ def read_points(data: bytes, columns: Sequence[str] = ()) -> PointTable:
 def _rows(data: bytes) -> list[Row]:
     if len(data) > MOST_BYTES:
         raise InputError(f"The file is larger than {MOST_BYTES // 1_000_000} MB.")
-    if b"\0" in data:
+    if b"\0" in data.partition(b"\n")[0]:  # further down, NULs only pad cells
         raise InputError("This is not a text file in UTF-8. Save it as “CSV UTF-8”.")
-    text = data.decode("utf-8-sig", "replace")
+    text = data.decode("utf-8-sig", "replace").replace("\0", "")
     lines = csv.reader(StringIO(text, None), delimiter=_delimiter(text), skipinitialspace=True)
-    filled = ((lines.line_num, cells) for cells in lines if "".join(cells).strip())
+    filled = (Row(lines.line_num, cells) for cells in lines if "".join(cells).strip())
     try:
-        rows = list(islice(filled, MOST_POINTS + 100))  # with room for titles
+        rows = list(islice(filled, MOST_POINTS + _MOST_TITLE_ROWS))
     except csv.Error as error:
         raise InputError(f"Line {lines.line_num} is not CSV: {error}.") from error
     if any(len(cells) > _MOST_CELLS for _, cells in rows):
@@ -76,7 +83,7 @@ def _rows(data: bytes) -> list[Row]:
 
 
 def _delimiter(text: str) -> str:
-    """The comma comes late, since it may be a decimal mark."""
+    """The first that most lines hold. The comma comes last, since it may be a decimal mark."""
     lines = [line for line in text[:20_000].splitlines() if line.strip()]
     common = (mark for mark in "\t;|," if sum(mark in line for line in lines) > 0.7 * len(lines))
     return next(common, " ")
@@ -88,15 +95,15 @@ def _split_header(rows: list[Row]) -> tuple[list[str], list[Row]]:
     start = next(starts, None)
     if start is None:
         raise InputError("No row has two numbers. Each row should be a point, such as 1.5,20.")
-    while start and any(map(_is_number, rows[start - 1][1][1:])):
+    while start and any(map(_is_number, rows[start - 1].cells[1:])):
         start -= 1  # rows with gaps come first
     if len(rows) - start > MOST_POINTS:
         raise InputError(f"The file has more than {MOST_POINTS:,} points. Send a sample of them.")
-    header = rows[start - 1][1] if start else []
-    columns = zip_longest(header, rows[start][1], fillvalue="")
+    header = rows[start - 1].cells if start else []
+    columns = zip_longest(header, rows[start].cells, fillvalue="")
     names = [name.strip() or f"Column {at}" for at, (name, _) in enumerate(columns, 1)]
-    body = [row for row in rows[start:] if row[1] != header]
-    if len(body) > 1 and _tidy(body[-1][1][0]).rstrip(":") in _TOTALS:
+    body = [row for row in rows[start:] if row.cells != header]
+    if len(body) > 1 and _tidy(body[-1].cells[0]).rstrip(":") in _TOTALS:
         body.pop()
     for line, cells in body:
         if "".join(cells[len(names) :]).strip():
@@ -117,7 +124,7 @@ def _measurements(names: list[str], rows: list[Row]) -> list[int]:
 
     def is_measurement(column: int) -> bool:
         values = [value for _, cells in rows if (value := _cell(cells, column)) not in _MISSING]
-        sample = values[:: len(values) // 200 + 1]
+        sample = values[:: len(values) // _SAMPLE + 1]
         if len(set(values)) < 2 or sum(map(_is_number, sample)) <= len(sample) / 2:
             return False
         return not (_ID.search(names[column]) or _counts_rows(values))
@@ -131,13 +138,15 @@ def _counts_rows(values: list[str]) -> bool:
 
 
 def _numbers(rows: list[Row]) -> list[float]:
+    """Of every cell. All have the same decimal mark."""
     cells = [(line, value) for line, values in rows for value in values]
     misfits = {
         mark: [(line, value) for line, value in cells if not number.fullmatch(value)]
         for mark, number in _NUMBERS.items()
     }
     decimal = min(misfits, key=lambda mark: len(misfits[mark]))
-    for line, value in misfits[decimal]:
+    if misfits[decimal]:
+        line, value = misfits[decimal][0]
         raise InputError(f"Line {line}: “{value[:40]}” is not a number like the others.")
     for line, value in cells:
         if "," in value and not any(misfits.values()):

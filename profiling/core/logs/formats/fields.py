@@ -41,7 +41,8 @@ NAMES = {
     Field.TIME: """
         start_utc start_local edge_start_timestamp time_iso8601 time_iso time_utc time_local ts
         @timestamp time_stamp timestamp(ms) date_time start_time time msec edge_end_timestamp
-        event_time log_time access_time local_time _time visited_at created_at request_time""",
+        event_time log_time access_time local_time request_date _time visited_at created_at
+        request_time""",
     Field.DATE: "date date_local day",
     Field.REQUEST: "request request_line http_request",
     Field.METHOD: """
@@ -77,6 +78,12 @@ RANKED = {
     for spelling in (name.replace("_", ""), name.replace("user_agent", "useragent"), name)
 } | SPELLED
 """With each name also as one word, which is how camelCase reads in lower case."""
+NEEDS = {
+    "visitor": {Field.CLIENT, Field.ENDPOINT, Field.FORWARDED},
+    "time": {Field.TIME, Field.DATE},
+    "URL": {Field.REQUEST, Field.TARGET},
+}
+"""What makes a request, and the fields that can give it."""
 
 
 def plain(name: str) -> str:
@@ -100,9 +107,4 @@ def fields_named(names: list[str], known: dict[str, Meaning] = RANKED) -> list[F
 
 def lacking(fields: list[Field]) -> list[str]:
     """What a request needs and these fields do not give."""
-    needs = {
-        "visitor": {Field.CLIENT, Field.ENDPOINT, Field.FORWARDED},
-        "time": {Field.TIME, Field.DATE},
-        "URL": {Field.REQUEST, Field.TARGET},
-    }
-    return [need for need, givers in needs.items() if givers.isdisjoint(fields)]
+    return [need for need, givers in NEEDS.items() if givers.isdisjoint(fields)]

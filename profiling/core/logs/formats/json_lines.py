@@ -8,10 +8,13 @@ import numpy as np
 
 from profiling.core.logs.formats.fields import RANKED, Field, Meaning
 from profiling.core.logs.formats.format import Format, Scanner
+from profiling.core.logs.formats.layout import layout
 from profiling.core.logs.formats.w3c import CLOUDFRONT_REPAIRS
 from profiling.core.logs.scan.bytes import ANY_CASE
 from profiling.core.logs.scan.lines import Lines
 from profiling.core.logs.scan.objects import (
+    DASH_RANK,
+    HEADERS,
     INHERITING,
     KEY,
     KEY_SLOTS,
@@ -25,16 +28,19 @@ NESTED = {
     *("fields", "@fields", "client", "source", "url", "user_agent"),
 }
 """The objects whose keys count. Others describe back ends, TLS or the answer's headers."""
-LAST_RANK = 255
+OF_HEADERS = (Field.AGENT, Field.REFERRER, Field.FORWARDED, Field.HOST)
 NOT_CLIENTS = {"user", "userid", "clientid", "session", "sessionid"}
 KEYS = (
     dict.fromkeys(NESTED, (Field.OTHER, 0))
     | {name: known for name, known in RANKED.items() if name.replace("_", "") not in NOT_CLIENTS}
     | {"log": (Field.MESSAGE, 0), "message": (Field.MESSAGE, 1)}
     | {"headers": (Field.AGENT, 0)}  # where all are logged, a missing agent was not sent
-    | {"code": (Field.STATUS, LAST_RANK), "original": (Field.OTHER, 0)}
+    | {"code": (Field.STATUS, DASH_RANK + 1), "original": (Field.OTHER, 0)}
+    # Caddy's warnings quote a request too. They have no status, and this makes them unreadable.
+    | {"logger": (Field.STATUS, DASH_RANK + 2)}
 )
-ROLES = dict.fromkeys(NESTED, NESTING) | {"original": INHERITING}
+ROLES = dict.fromkeys(NESTED, NESTING) | {"headers": HEADERS, "original": INHERITING}
+CONSOLE = layout("Caddy console", "$time\t$level\thttp.log.access$name\t$any_text\t$message")
 
 
 @cache
@@ -49,6 +55,19 @@ def cloudfront_json() -> Format:
     return Format("CloudFront", _scanner(KEYS), always_utc=True, repairs=CLOUDFRONT_REPAIRS)
 
 
+def scan_caddy_console(
+    data: np.ndarray, spans: np.ndarray, found: np.ndarray, rows: np.ndarray
+) -> int:
+    """A `Scanner`. Caddy's console format has the time in front, and all else as JSON."""
+    outer = CONSOLE.scan(Lines(data, np.arange(len(spans)), spans))
+    if not len(outer.lines):
+        return 0
+    count = json_lines().scanner(data, outer[Field.MESSAGE], found, rows)
+    found[Field.TIME, :count] = outer[Field.TIME][rows[:count]]
+    rows[:count] = outer.lines.indexes[rows[:count]]
+    return count
+
+
 def _scanner(known: dict[str, Meaning]) -> Scanner:
     keys = _hash_table(known)
     return lambda *arrays: scan_objects(keys, np.empty(len(Field), np.int64), *arrays)
@@ -56,17 +75,15 @@ def _scanner(known: dict[str, Meaning]) -> Scanner:
 
 def _hash_table(known: dict[str, Meaning]) -> np.ndarray:
     names = {spelling: name for name in known for spelling in _spellings(name)}
-    hashes = Lines.of([spelling.encode() for spelling in names], np.arange(len(names))).hashes(
-        ANY_CASE
-    )
+    spellings = Lines.of([spelling.encode() for spelling in names], np.arange(len(names)))
     keys = np.zeros(KEY_SLOTS, KEY)
-    for name, hashed in zip(names.values(), hashes.tolist(), strict=True):
+    for name, hashed in zip(names.values(), spellings.hashes(ANY_CASE).tolist(), strict=True):
         slot = hashed % KEY_SLOTS
         while keys["hash"][slot]:
             slot = (slot + 1) % KEY_SLOTS
         field, rank = known[name]
         may_be_empty = field == Field.AGENT  # which says that none was sent
-        keys[slot] = hashed, field, rank, ROLES.get(name, PLAIN), may_be_empty
+        keys[slot] = hashed, field, rank, ROLES.get(name, PLAIN), may_be_empty, field in OF_HEADERS
     return keys
 
 

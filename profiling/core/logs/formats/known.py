@@ -1,6 +1,7 @@
 """The text formats that are known by sight. A layout may have more fields at its end."""
 
 from profiling.core.logs.formats.format import Format
+from profiling.core.logs.formats.json_lines import scan_caddy_console
 from profiling.core.logs.formats.layout import layout
 from profiling.core.logs.formats.w3c import w3c
 from profiling.core.logs.values.hosts import begin_with_address, begin_with_host, name_a_host
@@ -57,6 +58,16 @@ PROXY_MANAGER = layout(
     '[Client $remote_addr] [$any_text] "$http_user_agent" "$http_referer"',
 )
 IIS_WITHOUT_HEADER = (w3c(f"{IIS_START} cs(Referer) {IIS_END}"), w3c(f"{IIS_START} {IIS_END}"))
+CLOUDFRONT_WITHOUT_HEADER = w3c(
+    "date time x-edge-location sc-bytes c-ip cs-method cs(Host) cs-uri-stem sc-status cs(Referer) "
+    "cs(User-Agent) cs-uri-query cs(Cookie) x-edge-result-type x-edge-request-id x-host-header "
+    "cs-protocol cs-bytes time-taken x-forwarded-for" + " unused" * 13
+)
+ENVOY = layout(
+    "Envoy",
+    '[$time] "$request" $status $flags $bytes_in $bytes_out $duration $upstream_time '
+    '"$forwarded_for" "$http_user_agent" "$id" "$authority"',
+)
 
 FAMILIES: list[Family] = [
     NCSA,
@@ -65,13 +76,17 @@ FAMILIES: list[Family] = [
     (S3,),
     HAPROXY,
     (PROXY_MANAGER,),
+    (ENVOY,),
+    (Format("Caddy console", scan_caddy_console),),
     IIS_WITHOUT_HEADER,
+    (CLOUDFRONT_WITHOUT_HEADER,),
 ]
 
 PREFIXES: list[Family] = [
     (layout("syslog", "<$priority>1 $time $machine $program $process $id - $message"),),
     (layout("syslog", "<$priority>1 $time $machine $program $process $id [$any_text] $message"),),
     (layout("syslog", "$any_text: $message"),),
+    (layout("syslog", "<$priority>$message"),),
     (layout("Kubernetes", "$time $stream F $message", check=have_a_time),),
     (layout("Kubernetes", "[$pod] $message"),),
     tuple(

@@ -14,9 +14,11 @@ ENTRY = re.compile(
     r'"?(?P<status>\d{3})"?(?P<rest> .*|)',
     re.DOTALL,
 )
+"""A common or combined line with anything before its time, and a few fields out of place."""
 SHORTEST_ENTRY = 40
 STAMP = re.compile(r"\[\d\d?/[^/\s]{3,12}/\d{4}:")
 JOINT = re.compile(r'(?<=[^ ]")(?=[\w.:-]{3,260} (?:[\w.:]{3,50} )?- [^\s"]{1,100} \[\d)')
+"""Where a second line begins, right after the first's last quote."""
 QUOTED = re.compile(r' "(.*?)("(?= |$)|$)', re.DOTALL)
 COLOUR = re.compile(r"(?:\x1b|^)\[[\d;]{0,20}m")
 HOST = re.compile(r'(?<![^\s"\[])((?:[\w-]{1,63}\.){1,9}[a-zA-Z]{2,24})(?::\d+)?(?![^\s"\]])')
@@ -67,10 +69,14 @@ def _who(head: str) -> tuple[str, str]:
     found = [(word, address) for word in words if (address := _address(word[0]))]
     if not found:
         return "", ""
-    host = HOST.findall(" ".join(head[: found[0][0].start()].split()[-2:]))
-    # In "10.0.0.1 (192.0.2.1)" the first is the proxy.
-    client = found[-1] if head[: found[-1][0].start()].endswith("(") else found[0]
-    return "".join(host[-1:]), client[1]
+    (first_word, first), (last_word, last) = found[0], found[-1]
+    host = "".join(HOST.findall(" ".join(head[: first_word.start()].split()[-2:]))[-1:])
+    between = head[first_word.end() : last_word.start()]
+    if between.endswith("("):  # in "10.0.0.1 (192.0.2.1)" the first is the proxy
+        return host, last
+    if first != last and not host and re.fullmatch(r" (\d+ )?", between):
+        return first, last  # the formats tell a server's address from a forwarded one
+    return host, first
 
 
 def _address(word: str) -> str:

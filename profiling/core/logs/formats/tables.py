@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from profiling.core.logs.chunks import Chunk
-from profiling.core.logs.formats.fields import Field, fields_named, lacking
+from profiling.core.logs.formats.fields import NEEDS, Field, fields_named, lacking
 from profiling.core.logs.formats.format import DateOrder, Format
 from profiling.core.logs.formats.w3c import cell_scanner
 
@@ -20,6 +20,11 @@ SPARE = (Field.OTHER, Field.REFERRER)
 UNIT = re.compile(r"\s+\(.*\)$")
 URL = re.compile(r"/|https?://", re.IGNORECASE)
 TIME = re.compile(r"\d{9,19}(\.\d+)?$|(?=.*\d\d:\d\d)(\w+,? )?\w{1,9}[-/. ]\w{1,9}[-/., ]+\d")
+IIS_COLUMNS = [
+    *("ip", "login", "date", "time", "service", "server", "server address", "duration"),
+    *("bytes in", "bytes out", "status", "windows status", "method", "url", "query"),
+]
+"""Those of the format that IIS calls its own."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,7 @@ class Table:
         data = chunk.data
         if b'"' in data and _leaves_a_quote_open(data):
             edge = re.escape(self.delimiter.encode()) + rb"\r\n"
+            # From a quote at a cell's start to one at a cell's end.
             cell = rb'(?<![^%b])"(?:[^"]|""){0,%d}+"(?![^%b])' % (edge, LONGEST_CELL, edge)
             data = re.sub(cell, lambda found: b" ".join(found[0].splitlines()), data)
         return Chunk(data, chunk.first_line, self.header)
@@ -60,8 +66,15 @@ class Table:
             typed=True,
             escape='"',
             date_order=self.date_order,
-            always_utc="utc" in self.heading.lower(),
+            always_utc=self._names_utc(),
         )
+
+    def is_heading(self, line: str) -> bool:
+        return bool(self.heading) and line.strip(" ") == self.heading
+
+    def _names_utc(self) -> bool:
+        titles = zip(cells(self.heading, self.delimiter), self.fields, strict=False)
+        return any("utc" in title.lower() for title, field in titles if field in NEEDS["time"])
 
 
 def _leaves_a_quote_open(data: bytes) -> bool:
@@ -73,22 +86,43 @@ def _leaves_a_quote_open(data: bytes) -> bool:
 def find_table(lines: list[str]) -> Table | None:
     """The table that these lines begin. Its heading may stand below a title."""
     rows = [
-        (line, delimiter, cells(line, delimiter))
-        for line in lines[:HEADING_WITHIN]
+        (index, delimiter, cells(line, delimiter))
+        for index, line in enumerate(lines[:HEADING_WITHIN])
         for delimiter in DELIMITERS
         if delimiter in line
     ]
-    for line, delimiter, row in rows:
-        table = Table(delimiter, [UNIT.sub("", cell) for cell in row], line.strip(" "))
-        if not lacking(table.fields):
-            return table
+    for index, delimiter, row in rows:
+        names = [UNIT.sub("", cell) for cell in row]
+        if not lacking(fields_named(names)):
+            body = [cells(line, delimiter) for line in lines[index + 1 :]]
+            return Table(delimiter, _preferring_filled(names, body), lines[index].strip(" "))
     for _, delimiter, row in rows:
         if len(lacking(fields_named(row))) == 1:  # a heading that lacks a column
             return None
-        columns = ["url" if URL.match(c) else "time" if TIME.match(c) else "visitor" for c in row]
-        if sorted(columns) == ["time", "url", "visitor"]:
-            return Table(delimiter, columns)
+        if names := _guessed_names(row):
+            return Table(delimiter, names)
     return None
+
+
+def _preferring_filled(names: list[str], rows: list[list[str]]) -> list[str]:
+    """Without the name of an empty column, where a filled one gives the same field."""
+    filled = {column for row in rows for column, cell in enumerate(row) if cell not in ("", "-")}
+    given = set(fields_named([name for column, name in enumerate(names) if column in filled]))
+    return [
+        name if column in filled or fields_named([name])[0] not in given - {Field.OTHER} else ""
+        for column, name in enumerate(names)
+    ]
+
+
+def _guessed_names(row: list[str]) -> list[str] | None:
+    """For a table without a heading, by the looks of one row."""
+    if len(row) == len(IIS_COLUMNS) and row[IIS_COLUMNS.index("service")].startswith("W3SVC"):
+        return IIS_COLUMNS
+    names = [
+        cell and ("url" if URL.match(cell) else "time" if TIME.match(cell) else "visitor")
+        for cell in row
+    ]
+    return names if sorted(filter(None, names)) == ["time", "url", "visitor"] else None
 
 
 def cells(line: str, delimiter: str) -> list[str]:

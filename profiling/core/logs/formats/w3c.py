@@ -9,6 +9,7 @@ from profiling.core.logs.formats.fields import Field, fields_named
 from profiling.core.logs.formats.format import Format, Repair, Scanner
 from profiling.core.logs.scan.cells import scan_cells
 
+ONLY_AT_CLOUDFRONT = ("x-edge-", "x-host-header", "timestamp")
 CONTROLS_TO_SPACES = dict.fromkeys(range(32), " ")
 
 
@@ -42,7 +43,7 @@ def cell_scanner(fields: list[Field], needed: int, delimiter: str) -> Scanner:
 @lru_cache(maxsize=256)
 def w3c(columns: str) -> Format:
     names = columns.lower().split()
-    cloudfront = "x-edge-location" in names
+    cloudfront = any(name.startswith(ONLY_AT_CLOUDFRONT) for name in names)
     return Format(
         "CloudFront" if cloudfront else "W3C (IIS)",
         cell_scanner(fields_named(names), len(names), " "),

@@ -1,5 +1,7 @@
 """Lines that are JSON objects."""
 
+from typing import Any
+
 import numpy as np
 
 from profiling.core.logs.scan.bytes import (
@@ -7,6 +9,7 @@ from profiling.core.logs.scan.bytes import (
     CLOSE_BRACE,
     COLON,
     COMMA,
+    DASH,
     OPEN_BRACE,
     OPEN_BRACKET,
     QUOTE,
@@ -27,6 +30,7 @@ KEY = np.dtype(
         ("rank", np.uint8),
         ("role", np.uint8),
         ("may_be_empty", np.bool_),
+        ("may_be_header", np.bool_),
     ],
     align=True,
 )
@@ -36,10 +40,13 @@ KEY_SLOTS = 4096
 # The roles of a key.
 PLAIN = 0
 NESTING = 1  # the keys of its object count too
-INHERITING = 2  # it gives the field of the object that it is in
+HEADERS = 2  # the same, but the client chose them, so only those count that may be headers
+INHERITING = 3  # it gives the field of the object that it is in
 
 DEPTH_CHANGE = one_of("{[").astype(np.int64) - one_of("}]")
 ENDS_WORD = one_of(" \t\r\n,}")
+DASH_RANK = 200
+"""A dash says that a key has no value, so any other of the field's names is better."""
 FIRST_OF_NULL = ord("n")
 
 
@@ -75,13 +82,12 @@ def _read(
     found: np.ndarray,
     row: int,
 ) -> bool:
-    depth, at, outer = 1, at + 1, np.uint8(0)
+    depth, at, outer, outer_depth = 1, at + 1, keys[0], 0  # the key of the last object entered
     while at < end and depth > 0:
         if data[at] != QUOTE:
             if not ENDS_WORD[data[at]]:
                 return False
-            depth -= data[at] == CLOSE_BRACE
-            at += 1
+            depth, at = depth - (data[at] == CLOSE_BRACE), at + 1
             continue
         close = closing_quote(data, at + 1, end)
         key = keys[_slot(keys, fingerprint(data, at + 1, close, ANY_CASE))]
@@ -89,16 +95,27 @@ def _read(
         at = _skip_spaces(data, colon + 1, end)
         if at >= end or data[colon] != COLON:
             return False
-        if data[at] == OPEN_BRACE and key.role == NESTING:
-            depth, start, stop, at, outer = depth + 1, at, at, at + 1, key.field
+        is_inside = depth == outer_depth
+        field = outer.field if is_inside and key.role == INHERITING else key.field
+        counts = key.may_be_header or not (is_inside and outer.role == HEADERS)
+        if data[at] == OPEN_BRACE and NESTING <= key.role <= HEADERS:
+            start = stop = at
+            depth, at, outer, outer_depth = depth + 1, at + 1, key, depth + 1
         else:
             start, stop, at = _value(data, at, end)
-        field = outer if key.role == INHERITING and depth > 1 else key.field
-        span = found[field, row]
-        is_first = span.start == span.end
-        if (is_first or key.rank < ranks[field]) if start < stop else is_first and key.may_be_empty:
-            span.start, span.end, ranks[field] = start, stop, key.rank
+        if counts and (start < stop or key.may_be_empty):
+            _offer(data, start, stop, key.rank, found[field, row], ranks, field)
     return depth == 0 and at + (at < end and data[at] == COMMA) == end  # as in an array
+
+
+@part
+def _offer(
+    data: np.ndarray, start: int, end: int, rank: int, span: Any, ranks: np.ndarray, field: int
+) -> None:
+    """Let a value take the place of none, or of one under a worse key."""
+    rank = DASH_RANK if end - start == 1 and data[start] == DASH else rank
+    if span.start == span.end or (start < end and rank < ranks[field]):
+        span.start, span.end, ranks[field] = start, end, rank
 
 
 @part

@@ -42,7 +42,7 @@ def split_requests(
         is_logged = end > 0
         start, end = trimmed(data, start, end)
         space = find(data, start, end, SPACE)
-        if start < end and (data[start] == SLASH or (typed and space == end)):
+        if start < end and (data[start] == SLASH or (typed and space == end and not target.end)):
             target.start, target.end = start, end
         elif is_logged and (target.end == 0 or space < end):
             if space == end or not _is_method(data, start, space):

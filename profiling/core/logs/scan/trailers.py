@@ -25,8 +25,9 @@ from profiling.core.logs.scan.bytes import (
     spelled,
 )
 
-FORWARDING = np.array([spelled(word) for word in ("for", "xff", "fwd", "eal", "cli", "nec")])
-"""Parts of keys such as x_forwarded_for, real_ip, client_ip and cf_connecting_ip."""
+KEY_ENDINGS = "for xff fwd warded real_ip realip client ent_ip entip ting_ip real-ip ent-ip ting-ip"
+"""Of keys such as x_forwarded_for, x_real_ip, true_client_ip and cf_connecting_ip."""
+FORWARDING = np.array([(spelled(word), len(word)) for word in KEY_ENDINGS.split()])
 HOST, VHOST = map(spelled, ("host", "vhost"))
 LONGEST_LEAD = len("for=::ffff:")
 """An address further into a field is part of something else, such as a cookie."""
@@ -121,9 +122,8 @@ def _next_field(data: np.ndarray, at: int, end: int) -> tuple[int, int, int, boo
 
 @part
 def _names_forwarding(data: np.ndarray, start: int, end: int) -> bool:
-    named = False
-    while start + 3 <= end:
-        for index in range(FORWARDING.size):
-            named |= lower_word(data, start, start + 3) == FORWARDING[index]
-        start += 1
-    return named
+    for index in range(FORWARDING.shape[0]):
+        ending, length = FORWARDING[index, 0], FORWARDING[index, 1]
+        if length <= end - start and lower_word(data, end - length, end) == ending:
+            return True
+    return False

@@ -13,7 +13,7 @@ from profiling.core.logs.scan.texts import number_values
 from profiling.core.logs.values.clients import clients_and_hosts
 from profiling.core.logs.values.times import Times, times_of
 
-STATUS = re.compile(rb"(\d{3}|0)(?:\.0)?(?: [A-Za-z][A-Za-z -]*)?|-.?")
+STATUS = re.compile(r"(\d{3}(?:[.,]0+)?|0|\d[.,]\d+[eE]\+?0?2)(?: [A-Za-z][A-Za-z -]*)?")
 NO_STATUS = -1
 
 
@@ -56,11 +56,19 @@ def _statuses(found: Found) -> np.ndarray:
     """200 where none is logged, and 0 for a dash, which says that the server gave none."""
     data, spans = found.lines.data, found[Field.STATUS]
     codes, distinct = number_values(data, spans)
-    statuses = np.array([_status(text) for text in texts_at(data, distinct)], np.int16).take(codes)
+    texts = (text.decode(errors="replace") for text in texts_at(data, distinct))
+    statuses = np.array([read_status(text) for text in texts], np.int16).take(codes)
     statuses[lengths(spans) == 0] = 200
     return statuses
 
 
-def _status(text: bytes) -> int:
-    match = STATUS.fullmatch(text or b"-")
-    return int(match[1] or 0) if match else NO_STATUS
+def read_status(text: str) -> int:
+    """A spreadsheet may have spelled it as any number, and some servers add its phrase.
+
+    >>> [read_status(text) for text in ("404 Not Found", "2.00E+02", "000", "-1", "20", "OK")]
+    [404, 200, 0, 0, -1, -1]
+    """
+    if text in ("", "-1"):
+        return 0
+    match = STATUS.fullmatch(text)
+    return int(float(match[1].replace(",", "."))) if match else NO_STATUS

@@ -53,17 +53,22 @@ CLOCK = (
 OFFSET = r"(?P<sign>[+-])(?!\d{3}\b)(?P<hours_ahead>\d\d?)(?::?(?P<minutes_ahead>\d\d))?"
 REMARK = r" [a-z]{3,4}| \(.*\)"  # Go and JavaScript add the zone's name
 ZONE = rf"(?: ?(?P<zone>{'|'.join(HOURS_AHEAD)}))?(?: ?{OFFSET}(?:{REMARK})?)?"
+DOTTED_CLOCK = r"(?P<hour>\d\d?)\.(?P<minute>\d\d)(?:\.(?P<second>\d\d))?"
+COMPACT_CLOCK = r"(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)"
 PATTERNS = [
-    re.compile(rf"\[?(?:{pattern})\]?".encode("latin-1"))
+    re.compile(rf"\[?(?:{pattern})\]?".encode())
     for pattern in (
         rf"{DATE}(?:(?:[t:_-]|,? +(?:at |- )?){CLOCK}{ZONE})?",
+        rf"{DATE} {DOTTED_CLOCK}",
+        rf"{WEEKDAY}(?P<first>{PART}) +(?P<middle>{PART}) {CLOCK}{ZONE} (?P<last>{PART})",
+        rf"(?P<year>\d{{4}})(?P<month>\d\d)(?P<day>\d\d)t?{COMPACT_CLOCK}{ZONE}",
         CLOCK + ZONE,
-        r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)t(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)"
-        + ZONE,
         r"(?P<epoch>\d{9,19})(?:[.,](?P<fraction>\d+))?",
+        r"(?P<epoch>\d)\.(?P<fraction>\d{6,})e\+(?P<exponent>\d\d)",  # Excel keeps too few digits
         r"(?P<serial>\d{5})(?:[.,](?P<fraction>\d+))?",
     )
 ]
+"""For text in lower case. `first`, `middle` and `last` are a date's parts, in any order."""
 
 
 @dataclass(frozen=True)

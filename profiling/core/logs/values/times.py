@@ -60,12 +60,15 @@ def times_of(found: Found, order: DateOrder = DateOrder.UNSTATED, typed: bool = 
     if not found.has(Field.DATE) or times.are_whole.all():
         return times
     dates = _read(found.lines.data, found[Field.DATE], order, typed)
-    joined = (times.stated & WHOLE == CLOCK) & (dates.stated & (DATE | ZONE) == DATE)
-    cases = [times.are_whole, joined]
-    on_the_day = dates.milliseconds // DAY_MS * DAY_MS + times.milliseconds
+    # A spreadsheet may give a mere date the time 00:00.
+    needs_clock = (dates.milliseconds % DAY_MS == 0) & (lengths(found[Field.TIME]) > 0)
+    joined = needs_clock & (times.stated & WHOLE == CLOCK) & (dates.stated & DATE > 0)
+    cases = [times.are_whole, joined, ~needs_clock | (dates.stated & ZONE > 0)]
     return Times(
-        np.select(cases, [times.milliseconds, on_the_day], dates.milliseconds),
-        np.select(cases, [times.stated, times.stated | DATE], dates.stated),
+        np.select(
+            cases, [times.milliseconds, dates.milliseconds + times.milliseconds, dates.milliseconds]
+        ),
+        np.select(cases, [times.stated, times.stated | DATE, dates.stated]),
     )
 
 
@@ -153,6 +156,9 @@ class Alike:
     def _epoch(self) -> np.ndarray:
         """Seconds since 1970, or thousandths, millionths or billionths of them."""
         width = len(self.spelling.places["epoch"])
+        if width == 1:  # as in 1.7723592e+09.
+            time = self._number("epoch", 10) * 10**12 + self._fraction(12)
+            return time * (self._number("exponent") == 9)
         if width <= 10:
             return self._number("epoch", 10) * SECOND_MS + self._fraction(3)
         return self._number("epoch", width - (0 if width <= 13 else 3 if width <= 16 else 6))

@@ -14,6 +14,7 @@ from profiling.core.hunc.points.settings import MOST_POINTS
     [
         "x,y\n1.5,2000\n-3,40\n",
         "1.5,2000\r-3,40",
+        "name,x,y\na\0\0,1.5\0,2000\nb,-3,40\n",
         "name,x,y\na,1.5,2000\nb,-3,40\nTotal,-1.5,2040\n",
         "\ufeffSurvey of 2026,\r\n\r\nx,y\r\n1.5,2000\r\n,\r\n-3,40\r\n",
         "x;y\n1,5;2.000\n−3;40\n",
@@ -43,7 +44,7 @@ def test_columns_can_be_named():
     ("data", "cause"),
     [
         (b"", "No row has two numbers"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
+        ("x,y\n1,2\n".encode("utf-16"), "not a text file"),
         (b"x,y\n1,2\n5,7\nten,3\n", "Line 4: “ten”"),
         (b"x;y\n1,234;2\n5,678;7\n", "Line 2: “1,234” may have a decimal comma"),
         (b"x,y\n1,2\n5,7,5\n", "Line 3 has more values"),

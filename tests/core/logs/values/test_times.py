@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from profiling.core.errors import InputError
-from tests.support.logs import Log
+from tests.support.logs import Log, line
 
 
 def times(*spellings, zone="UTC"):
@@ -27,6 +27,11 @@ def times(*spellings, zone="UTC"):
         "1-MAR-26 14:05",
         "March 1, 2026, 2:05 PM",
         "Sun, 01 Mar 2026 14:05:00 GMT",
+        "1.3.2026 14.05.00",
+        "20260301140500",
+        "Sun Mar  1 14:05:00 UTC 2026",
+        "Sun Mar 01 2026 15:05:00 GMT+0100 (Central European Standard Time)",
+        "1.7723739e+09",
         "46082.5868055556",
         "1.3.2026 2:05\u202fPM",
         "1772373900",
@@ -47,6 +52,33 @@ def test_a_time_may_be_spelled_in_many_ways(spelling):
 def test_times_agree_with_the_standard_library(moment, minutes, spelling):
     local = moment.astimezone(timezone(timedelta(minutes=minutes)))
     assert times(local.strftime(spelling)) == [f"{moment:%Y-%m-%d %H:%M:%S}"]
+
+
+@pytest.mark.parametrize(
+    "time",
+    [
+        "01/Okt/2026:10:00:00 +0000",
+        "01/oct./2026:10:00:00,123 +0000",
+        "01/окт/2026:10:00:00:123 +0000",
+        "01/Oct/2026:12:00:00 CEST",
+        "01/Oct/2026:12:00:00 GMT+2",
+        "2026-10-01 12:00:00 +0200 CEST",
+    ],
+)
+def test_months_and_zones_may_be_spelled_locally(time):
+    log = Log(line().decode().replace("01/Mar/2026:10:00:00 +0000", time), "Asia/Tokyo")
+    assert log["time"] == ["2026-10-01 10:00:00"]
+
+
+def test_a_date_that_a_spreadsheet_gave_a_time_takes_that_of_its_own_column():
+    log = Log("ip,date,time,url\na,2026-03-01 00:00:00,14:05,/\na,46082,0.58,/\n")
+    assert (log["time"], log.unreadable) == (["2026-03-01 14:05:00"], [3])
+
+
+@pytest.mark.parametrize(("heading", "hour"), [("Time (UTC);x", 12), ("time;utc_offset", 10)])
+def test_a_table_is_in_utc_if_its_time_column_says_so(heading, hour):
+    log = Log(f"ip;url;{heading}\na;/;2026-07-01 12:00;2\n", "Europe/Paris")
+    assert log["time"] == [f"2026-07-01 {hour}:00:00"]
 
 
 def test_only_times_without_a_zone_take_the_sites():
@@ -84,7 +116,10 @@ def test_a_day_past_the_twelfth_settles_which_comes_first(dates):
     [
         ("01/02/2026 10:00", "the day or the month"),
         ("1.77237E+12", "such as"),
+        ("1.77237E+09", "such as"),
         ("2026-03-01", "such as"),
+        ("2026-02-29 10:00", "such as"),
+        ("2026-03-01 24:00", "such as"),
     ],
 )
 def test_a_time_that_cannot_be_known_is_named(spelling, cause):

@@ -1,0 +1,65 @@
+"""Deciding from its start whether a file is a server's log or a table."""
+
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import chain
+
+from profiling.core.logs import diagnosis
+from profiling.core.logs.chunks import Chunk, cut_chunks, tidy
+from profiling.core.logs.diagnosis import NotALog
+from profiling.core.logs.formats.dating import UNDATED, with_dates
+from profiling.core.logs.formats.format import DateOrder
+from profiling.core.logs.formats.tables import Table, find_table
+from profiling.core.logs.packing.source import Source
+from profiling.core.logs.parse import count_requests
+
+HEAD_BYTES = 16_384
+NEARLY_ALL = 0.99
+
+
+def recognised_chunks(
+    source: Source, cut_off: Callable[[], bool], log_format: str
+) -> Iterator[Chunk]:
+    """Chunks that `parse` can read. Raises NotALog if the first holds no request."""
+    head = source.peek(HEAD_BYTES)
+    if kind := diagnosis.foreign_kind(head):
+        raise NotALog(kind)
+    is_log = count_requests(Chunk(tidy(head).rpartition(b"\n")[0]), log_format) > 0
+    table = None if is_log else find_table(_head_lines(tidy(_without_nuls(head))))
+    # In a table a NUL pads a cell. In a log it ends a line that a crash cut short.
+    chunks = cut_chunks(map(_without_nuls, source) if table else source, cut_off)
+    if UNDATED.search(head.removeprefix(BOM_UTF8)):
+        chunks = with_dates(chunks)
+    first = next(chunks, Chunk(b""))
+    chunks = chain([first], chunks)
+    if table:
+        table = _with_date_order(table, first)
+        if count_requests(table.rows_of(first), log_format):
+            return map(table.rows_of, chunks)
+    if is_log or count_requests(first, log_format):
+        return chunks
+    raise NotALog(diagnosis.why_unreadable(_head_lines(first.data), table))
+
+
+def _without_nuls(data: bytes) -> bytes:
+    return data.replace(b"\0", b"")
+
+
+def _head_lines(data: bytes) -> list[str]:
+    return data[:HEAD_BYTES].decode(errors="replace").replace("\r", "").split("\n")
+
+
+def _with_date_order(table: Table, chunk: Chunk) -> Table:
+    """Whether 01/02 is in January shows only in days past the twelfth."""
+    unstated = count_requests(table.rows_of(chunk))
+    if unstated >= NEARLY_ALL * chunk.lines:
+        return table
+    day_first = replace(table, date_order=DateOrder.DAY_FIRST)
+    month_first = replace(table, date_order=DateOrder.MONTH_FIRST)
+    by_day, by_month = (count_requests(each.rows_of(chunk)) for each in (day_first, month_first))
+    if max(by_day, by_month) <= unstated:
+        return table
+    if by_day == by_month:
+        raise NotALog(diagnosis.about_date_order(_head_lines(chunk.data), table))
+    return day_first if by_day > by_month else month_first
