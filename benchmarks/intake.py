@@ -1,6 +1,7 @@
 """From a log file to stored sessions, beside GoAccess; then what each later change costs."""
 
 import json
+import sys
 from pathlib import Path
 
 import polars as pl
@@ -13,8 +14,13 @@ from tests.support.installation import Installation
 from tests.support.programs import WEBMINE, find
 
 VISITORS_A_COPY = 5_000_000
+READ_AND_SPLIT = """
+import sys, polars
+polars.read_csv(sys.argv[1], separator=" ", has_header=False, infer_schema=False)
+"""
 TIMED = """
 import json
+import sys
 from dataclasses import replace
 from benchmarks.harness import time_call
 from profiling.models.sites import Site
@@ -40,7 +46,8 @@ CHANGES = {
     "Delete the added day": "uploads.delete_upload(site.uploads.get(name='next-day.log'))\n"
     "run('delete_upload', rebuilding.remove_upload)",
     "Rebuild under a new rule": "change(timeout_minutes=20)\nrun('rebuild', rebuilding.rebuild)",
-    "Remove addresses": "change(retention_days=1)\nrun('expire', retention.expire)",
+    "Turn retention on": "change(retention_days=1)\nrun('rebuild', rebuilding.rebuild)",
+    "Remove addresses": "run('expire', retention.expire)",
 }
 
 
@@ -54,6 +61,8 @@ def run(bench: Bench) -> None:
     day_given = f"{write_shop(later, lines * len(later) // len(shop), next_day):,} lines"
 
     peer = time_goaccess(bench, log, given)
+    floor = time_command([sys.executable, "-c", READ_AND_SPLIT, log])
+    bench.record("Only read and split", "polars", given, floor)
     bench.record("Page views", "command", given, time_command([*WEBMINE, "pageviews", log]))
     for database in bench.databases:
         installation, through = bench.install(database), f"command, {database}"
@@ -72,7 +81,7 @@ def run(bench: Bench) -> None:
             feature, *seconds = json.loads(line)
             bench.record(feature, f"Python, {database}", given, Cost(*seconds))
     if bench.size == "large":
-        time_growth(bench, shop, log)
+        time_growth(bench, shop, log, next_day)
 
 
 def write_shop(requests: pl.DataFrame, lines: int, path: Path) -> int:
@@ -91,8 +100,8 @@ def write_shop(requests: pl.DataFrame, lines: int, path: Path) -> int:
     return written
 
 
-def ingest(installation: Installation, site: str, log: Path) -> Cost:
-    return time_command([*WEBMINE, "ingest", site, log], installation.environment)
+def ingest(installation: Installation, site: str, *arguments: object) -> Cost:
+    return time_command([*WEBMINE, "ingest", site, *arguments], installation.environment)
 
 
 def time_goaccess(bench: Bench, log: Path, given: str) -> Cost | None:
@@ -103,7 +112,7 @@ def time_goaccess(bench: Bench, log: Path, given: str) -> Cost | None:
     return cost
 
 
-def time_growth(bench: Bench, shop: pl.DataFrame, log: Path) -> None:
+def time_growth(bench: Bench, shop: pl.DataFrame, log: Path, next_day: Path) -> None:
     installation, costs = bench.install("sqlite"), []
     installation.run("sites")
     for lines in (1_000_000, 10_000_000):
@@ -111,3 +120,5 @@ def time_growth(bench: Bench, shop: pl.DataFrame, log: Path) -> None:
         costs.append(ingest(installation, str(lines), log))
         note = f"{costs[-1].seconds / costs[0].seconds:.1f}x the first" if costs[1:] else ""
         bench.record("Ingest, growth", "command, sqlite", given, costs[-1], note)
+        rebuilt = ingest(installation, str(lines), next_day, "--timeout", 20)
+        bench.record("Add a day and rebuild all", "command, sqlite", given, rebuilt)

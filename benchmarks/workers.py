@@ -1,14 +1,16 @@
-"""One large log on one worker and on two, each with one thread and a data folder of its own."""
+"""One large log on one worker and on two, each with a core and a data folder of its own."""
 
+import os
 import time
 from collections import Counter
+from itertools import cycle
 
 from benchmarks.harness import Bench, Cost
 from benchmarks.prepared import CANCEL
 from profiling.core.synthetic.log import log_bytes
 from profiling.core.synthetic.planted import plant
 from tests.support.cluster import Cluster
-from tests.support.programs import wait_until
+from tests.support.programs import find, wait_until
 
 RUNS = "SELECT 1 FROM profiling_run WHERE finished IS NOT NULL"
 PARTS = "SELECT worker FROM profiling_job WHERE kind = '{}' AND id > {}"
@@ -27,9 +29,19 @@ def run(bench: Bench) -> None:
     settings = {"POLARS_MAX_THREADS": "1", "WEBMINE_PORTION_SESSIONS": str(sessions // 8)}
     for workers in bench.pick([2], [1, 2]):
         with Cluster(bench.folder / str(workers), workers, **settings) as cluster:
+            give_each_a_core(cluster)
             cluster.upload(warm_up)
             wait_for_run(cluster, 1)
             measure(bench, cluster, log)
+
+
+def give_each_a_core(cluster: Cluster) -> None:
+    """Or a lone worker would read and write on one core while it parses on the other."""
+    if taskset := find("taskset"):
+        for core, worker in zip(cycle(os.sched_getaffinity(0)), cluster.workers):
+            worker.stop()
+            worker.command = [taskset, "--cpu-list", str(core), *worker.command]
+            worker.start()
 
 
 def wait_for_run(cluster: Cluster, number: int) -> None:

@@ -40,13 +40,3 @@ def _number(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             slots[slot], groups[row], firsts[count] = row + 1, count, row
             count += 1
     return groups, firsts[:count]
-
-
-@kernel
-def places(groups: np.ndarray, count: int) -> np.ndarray:
-    """How many earlier rows each row's group has."""
-    found, sizes = np.empty(len(groups), np.int32), np.zeros(count, np.int32)
-    for row, group in enumerate(groups):
-        found[row] = sizes[group]
-        sizes[group] += 1
-    return found

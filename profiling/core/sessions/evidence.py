@@ -76,7 +76,7 @@ def _count_browsers(visitors: pl.DataFrame) -> pl.DataFrame:
 
 def _count_hosts(views: pl.DataFrame, pages: Pages) -> pl.DataFrame:
     """Day, host and views, for each day's busiest hosts."""
-    hosts = Coded(views["page"].to_numpy(), pages.rows["host"]).renamed(pages.rows["host"])
+    hosts = Coded.merged(views["page"].to_numpy(), pages.rows["host"])
     days = views["day"].to_numpy()
     groups, firsts = group_by(days, hosts.codes)
     totals = pl.DataFrame(

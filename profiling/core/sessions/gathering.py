@@ -5,8 +5,9 @@ from dataclasses import fields
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 
-from profiling.core.groups import group_by, places
+from profiling.core.groups import group_by
 from profiling.core.logs.coded import Coded
 from profiling.core.sessions.days import Window
 from profiling.core.sessions.lines import Lines
@@ -57,11 +58,22 @@ def seen_before(hashes: np.ndarray, files: np.ndarray) -> np.ndarray:
     """
     if not len(files) or files.min() == files.max():
         return np.zeros(len(files), bool)
-    equals, firsts = group_by(hashes, files)
-    _, kept = group_by(hashes, places(equals, len(firsts)))
+    _, kept = group_by(hashes, _earlier_equals(hashes, files))
     seen = np.ones(len(files), bool)
     seen[kept] = False
     return seen
+
+
+def _earlier_equals(hashes: np.ndarray, files: np.ndarray) -> np.ndarray:
+    """How often each line has already stood in its own file."""
+    equals, firsts = group_by(hashes, files)
+    counts = np.ones(len(equals), np.int64)
+    counts[firsts] = 0
+    reloads = np.flatnonzero(counts)
+    line = pl.col("line")
+    counted = pl.DataFrame({"line": equals[reloads]}).select(line.cum_count().over(line))
+    counts[reloads] = counted.to_series()
+    return counts
 
 
 def _time_order(times: np.ndarray, targets: Coded, hashes: np.ndarray) -> np.ndarray:

@@ -33,7 +33,7 @@ def judge(lines: Lines, window: Window, rules: Rules, keep_robots: bool = False)
     targets = split_targets(lines.target.values)
     targets = targets.with_columns(traits=traits_of(targets))
     referrers = split_referrers(lines.referrer.values)
-    is_page = (targets["traits"].to_numpy() & NOT_A_PAGE == 0).take(lines.target.codes)
+    is_page = lines.target.fits(targets["traits"] & int(NOT_A_PAGE) == 0)
     outcome = _kinds(lines, is_page)
 
     visitor, visitors = list_visitors(lines, window, rules)
@@ -83,8 +83,7 @@ def _distinct_urls(
 def _excluded(lines: Lines, host: Coded, targets: pl.DataFrame, rules: Rules) -> np.ndarray:
     excluded = np.zeros(len(lines), bool)
     if rules.hosts:
-        is_picked = matches(host.values, ["", *site_hosts(pl.Series(rules.hosts))])
-        excluded |= ~is_picked.to_numpy()[host.codes]
+        excluded |= ~host.fits(matches(host.values, ["", *site_hosts(pl.Series(rules.hosts))]))
     if rules.exclude:
         pairs, (name, path, query) = _distinct_urls(targets, lines.target.codes, host)
         whole = path + "?" + decode(query)

@@ -92,9 +92,8 @@ class Lines:
 
 def _mark_unsent(agent: Coded, is_logged: np.ndarray) -> Coded:
     """An empty agent stays empty only where the format has no place for one."""
-    unsent = is_logged & (agent.values == "").to_numpy()[agent.codes]
-    values = pl.concat([agent.values, pl.Series([NO_AGENT])])
-    return Coded(np.where(unsent, np.int32(len(agent.values)), agent.codes), values).renamed(values)
+    unsent = is_logged & agent.fits(agent.values == "")
+    return agent.patched(unsent, Coded.repeated(NO_AGENT, len(unsent)))
 
 
 def _without_queries(urls: Coded) -> Coded:
@@ -107,8 +106,7 @@ def _without_queries_in(urls: Coded, rows: np.ndarray) -> Coded:
     cut = _without_queries(_compact(urls.take(rows)))
     codes = urls.codes.copy()
     codes[rows] = len(urls.values) + cut.codes
-    used = _compact(Coded(codes, pl.concat([urls.values, cut.values])))
-    return used.renamed(used.values)
+    return _compact(Coded.merged(codes, pl.concat([urls.values, cut.values])))
 
 
 def _compact(column: Coded) -> Coded:
@@ -121,11 +119,11 @@ def _compact(column: Coded) -> Coded:
 
 def summarise(parsed: Parsed, lines: Lines, file: str) -> Summary:
     hours, counts = np.unique(lines.time // HOUR_MS, return_counts=True)
-    is_unnamed = lines.agent.values.is_in(["", NO_AGENT]).to_numpy()
+    is_unnamed = lines.agent.fits(lines.agent.values.is_in(["", NO_AGENT]))
     summary = Summary(
         unreadable=len(parsed.unreadable),
         ignored=parsed.ignored,
-        without_agent=int(is_unnamed.take(lines.agent.codes).sum()),
+        without_agent=int(is_unnamed.sum()),
         hours=Counter(dict(zip(hours.tolist(), counts.tolist(), strict=True))),
         formats=Counter(parsed.formats),
         examples=[Example(file, number, text) for number, text in parsed.examples],

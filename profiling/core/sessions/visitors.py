@@ -44,7 +44,7 @@ def habits_of(
     referrers: pl.DataFrame,
 ) -> pl.DataFrame:
     """The columns of `habits.HABITS`, in the order of `list_visitors`."""
-    paths = Coded(np.arange(len(targets)), targets["path"]).renamed(targets["path"])
+    paths = Coded.merged(np.arange(len(targets)), targets["path"])
     known = np.zeros(len(targets), habits.TARGET)
     known["traits"], known["path"] = targets["traits"], paths.codes
     known["bit"] = hash_texts(lines.target.values.str.replace_all(CACHE_BUSTER, "")) % PAGE_BITS
