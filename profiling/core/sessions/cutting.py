@@ -17,7 +17,7 @@ from profiling.core.sessions.days import around
 from profiling.core.sessions.hashing import hash_texts
 from profiling.core.sessions.stored import coded
 
-STRETCH_VIEWS = 200_000
+STRETCH_VIEWS, STRETCH_DAYS = 200_000, 100
 ENDLESS_SECONDS = 12 * HOUR_SECONDS
 """A session that has gone on this long in one day ends at midnight. So a day's sessions depend on
 the two days beside it and no others, even if some visitor never pauses."""
@@ -48,7 +48,7 @@ def stretches(
 
     for day, own in views:
         held[day] = own
-        if days and size + len(own) > STRETCH_VIEWS:
+        if days and (size + len(own) > STRETCH_VIEWS or len(days) == STRETCH_DAYS):
             yield stretch()
             held, days, size = {near: held[near] for near in around([day]) & held.keys()}, [], 0
         if day in wanted:

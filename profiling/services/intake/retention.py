@@ -32,9 +32,20 @@ def expire(work: jobs.Work) -> None:
     groups = [list(own) for _, own in groupby(due, lambda u: u.last_time and u.last_time.date())]
     for done, uploads in enumerate(groups):
         _freeze(work, uploads, between(work.report, done / len(groups), (done + 1) / len(groups)))
-    if groups and not site_rules(work.site).builds_like(built_rules(work.site)):
-        jobs.enqueue(Job.Kind.REBUILD, work.site)  # or the names of pages might keep addresses
+    _mask_pages(work)
     empty_journal()
+
+
+def _mask_pages(work: jobs.Work) -> None:
+    """Their names may date from before retention was turned on."""
+    from profiling.services.intake.masking import mask_runs
+
+    rules = site_rules(work.site)
+    if rules.hides_addresses:
+        with work.saving():
+            mask_runs(work.site)
+            if not rules.builds_like(built_rules(work.site)):
+                jobs.enqueue(Job.Kind.REBUILD, work.site)
 
 
 def _due(site: Site) -> QuerySet[Upload]:

@@ -10,9 +10,11 @@ from profiling.core.errors import InputError
 from profiling.core.sessions import days, shelf
 from profiling.core.zstd import zstd
 from profiling.models.intake import ChunkLines, ChunkText, Day
-from profiling.queries.sessions import gone_urls
+from profiling.queries.runs import current_run, load_tree
+from profiling.queries.sessions import gone_urls, load_sessions
 from profiling.services import jobs
 from profiling.services.intake import retention, uploads
+from profiling.services.runs.annotating import annotate
 from tests.support.intake import DAY, GOOGLEBOT, START, crowd, line, stream, visit
 from tests.support.intake_sites import (
     BUILDING,
@@ -111,6 +113,20 @@ def test_retention_removes_addresses_from_the_names_of_pages(site, run_jobs, is_
     assert stored_visits(site) == [[*masked, "/again/[address]"]]
     assert not re.search(r"198(\.|%25|%2E)|db8", all_text())
     assert gone_urls(site) == set(stored_visits(site)[0]) - {"/2.4.1.12/"}
+
+
+def test_a_run_from_before_retention_loses_its_addresses_and_keeps_its_labels(site, run_jobs):
+    others = [each for n in range(100) for each in visit("/a", "/b", at=n, who=n)]
+    ingest(site, others + crowd(100, target=lambda n: "/whois/198.18.9.9"))
+    run_jobs("auto_run")
+    profile = current_run(site).profiles.get(urls__has_key="/about")
+    annotate(profile, "Lookers", "")
+    assert "198.18.9" in str(profile.urls)
+    expire(site, run_jobs)
+    assert not re.search(r"198\W18", all_text())
+    profile.refresh_from_db()
+    assert (profile.label, set(profile.urls)) == ("Lookers", {"/whois/[address]", "/about"})
+    assert load_tree(profile.run).assign(load_sessions(site)).profiles.all()
 
 
 def test_uploads_that_span_several_windows_are_frozen_as_they_were_counted(

@@ -1,0 +1,35 @@
+"""Taking addresses out of the runs that were mined before retention was turned on.
+
+All else that names pages is worked out again when the sessions change, but a run outlives them.
+"""
+
+from profiling.core.profiles import Weights, main_pages
+from profiling.core.sessions.addresses import mask
+from profiling.models.runs import Profile
+from profiling.models.sites import Site
+
+
+def mask_runs(site: Site) -> None:
+    for annotation in site.annotations.all():
+        if (urls := _masked(annotation.urls)) != annotation.urls:
+            site.annotations.filter(pk=annotation.pk).update(urls=urls)
+    for run in site.runs.all():
+        for profile in run.profiles.all():
+            _mask_profile(profile)
+
+
+def _mask_profile(profile: Profile) -> None:
+    urls = _masked(profile.urls)
+    prototypes = [list(dict.fromkeys(map(mask, pages))) for pages in profile.prototypes]
+    if (urls, prototypes) == (profile.urls, profile.prototypes):
+        return
+    # A name may hold an address in pieces, which no mask would find.
+    if urls != profile.urls and any(letter.isdigit() for letter in profile.name):
+        profile.name = main_pages(urls)[0]
+    profile.urls, profile.prototypes = urls, prototypes
+    profile.save(update_fields=["name", "urls", "prototypes"])
+
+
+def _masked(urls: Weights) -> Weights:
+    """Of the pages that become one, the heaviest gives the weight."""
+    return {mask(url): urls[url] for url in sorted(urls, key=urls.__getitem__)}
