@@ -39,7 +39,7 @@ SETTINGS = {
 CONSTANTS = {
     "No test for variants": {"variants.LEAST_GAIN": -np.inf},
     "No merging at all": {"variants.LEAST_GAIN": -np.inf, "population.MERGE_OVERLAP": 2.0},
-    "No suppression": {"review.SUPPRESSION": 0.0},
+    "No suppression": {"appraisal.SUPPRESSION": 0.0},
     "Scale unbounded": {"cells.LEAST_SCALE": 1e-9, "cells.MOST_SCALE": 1e9},
     "Page counts decay freely": {"cells.INERTIA": 1e-9},
     "Clones inherit nothing": {"network.HERITAGE": 0.0},

@@ -2,9 +2,9 @@
 
 import math
 
-from profiling.core.compiled import kernel
+from profiling.core.compiled import inner
 from profiling.core.profiles import MAIN_SHARE
-from profiling.core.streams.index import link, unlink
+from profiling.core.streams.index import Index, link, unlink
 from profiling.core.streams.layout import SLOTS, Record, Table
 
 FIRST_SCALE, LEAST_SCALE, MOST_SCALE = 0.15, 0.13, 0.2
@@ -12,13 +12,13 @@ FAIR_MATCH = 0.5  # stray sessions reach it by chance now and then, so it does n
 INERTIA = 20.0  # a cell's pages rest on at least this many of its sessions, however old
 
 
-@kernel
+@inner
 def activation(match: float, scale: float) -> float:
     """Eq. 1 at the moment of presentation, with d = 1 − similarity."""
     return math.exp(-((1 - match) ** 2) / (2 * scale))
 
 
-@kernel
+@inner
 def decay(cell: Record, now: float) -> None:
     """The time term of eq. 1, applied only when a cell is looked at."""
     kept = math.exp(cell["decayed"] - now)
@@ -30,7 +30,7 @@ def decay(cell: Record, now: float) -> None:
     cell["decayed"] = now
 
 
-@kernel
+@inner
 def stimulate(cell: Record, sessions: float, weight: float, spread: float) -> None:
     """Eq. 5 and 6, from decayed sums. The first scale counts as one session."""
     cell["sessions"] += sessions
@@ -40,13 +40,13 @@ def stimulate(cell: Record, sessions: float, weight: float, spread: float) -> No
     cell["scale"] = min(max(scale, LEAST_SCALE), MOST_SCALE)
 
 
-@kernel
+@inner
 def exposure(network: Record, cell: Record) -> float:
     """The network's decayed sessions since the birth of a cell that has just been decayed."""
     return max(network["sessions"] - cell["missed"], 1.0)
 
 
-@kernel
+@inner
 def slot_of(cell: Record, page: int) -> int:
     """Where the cell counts a page; `used` if it does not."""
     for slot in range(cell["used"]):
@@ -55,7 +55,7 @@ def slot_of(cell: Record, page: int) -> int:
     return cell["used"]
 
 
-@kernel
+@inner
 def count_page(cell: Record, page: int, amount: float) -> None:
     """Space-Saving: with no slot free, the rarest page that is not a main one gives up its own."""
     vacant, credit = slot_of(cell, page), 0.0
@@ -75,7 +75,7 @@ def count_page(cell: Record, page: int, amount: float) -> None:
         cell["credits"][vacant] = credit
 
 
-@kernel
+@inner
 def inherit(cell: Record, parent: Record, part: float) -> None:
     """Add `part` of the parent's page counts to the cell's."""
     cell["evidence"] += part * parent["evidence"]
@@ -83,8 +83,8 @@ def inherit(cell: Record, parent: Record, part: float) -> None:
         count_page(cell, parent["pages"][slot], part * parent["counts"][slot])
 
 
-@kernel
-def teach(cell: Record, session: Table, length: int, match: float, now: float) -> None:
+@inner
+def teach(cell: Record, session: Table, match: float, now: float) -> None:
     decay(cell, now)
     weight = activation(match, cell["scale"])
     stimulate(cell, 1.0, weight, weight * (1 - match) ** 2)
@@ -97,12 +97,12 @@ def teach(cell: Record, session: Table, length: int, match: float, now: float) -
     cell["lessons"] += 1
     if match > FAIR_MATCH:
         cell["refreshed"] = now
-    for position in range(length):
-        count_page(cell, session[position], 1.0)
+    for page in session:
+        count_page(cell, page, 1.0)
 
 
-@kernel
-def mutate(cells: Table, pages: Table, number: int) -> bool:
+@inner
+def mutate(cells: Table, index: Index, number: int) -> bool:
     """Directed mutation: the main pages become those that the cell's sessions mostly hold."""
     cell = cells[number]
     counts, most = cell["counts"], 0.0
@@ -114,7 +114,7 @@ def mutate(cells: Table, pages: Table, number: int) -> bool:
         changed |= (counts[slot] >= least) != (slot < cell["size"])
     if not changed:
         return False
-    unlink(cells, pages, number)
+    unlink(cells, index, number)
     cell["size"] = 0
     for slot in range(cell["used"]):
         if counts[slot] >= least:
@@ -123,5 +123,5 @@ def mutate(cells: Table, pages: Table, number: int) -> bool:
             counts[slot], counts[front] = counts[front], counts[slot]
             credit[slot], credit[front] = credit[front], credit[slot]
             cell["size"] += 1
-    link(cells, pages, number)
+    link(cells, index, number)
     return True

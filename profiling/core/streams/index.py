@@ -1,50 +1,110 @@
-"""From a page to the cells that have it as a main page: linked lists through the cells' slots."""
+"""From pages to the cells that have them as main pages: for each page, a bit for each cell.
 
-from profiling.core.compiled import kernel
-from profiling.core.streams.layout import NONE, SLOTS, Table
+Most cells may have the home page, and that alone makes none of them a match. Bits find the cells
+that share a second or third page, 64 at a step, without a look at the others.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from profiling.core.compiled import inner
+from profiling.core.similarity.sets import set_similarity
+from profiling.core.streams.layout import SLOTS, Record, Table
+
+ROWS = 8192  # pages that are equal modulo this share a row, so the size does not depend on them
+SMALL = 2  # main pages; the last row has the cells with no more, of which one page is a large part
+WORD = 64
 
 
-@kernel
-def link(cells: Table, pages: Table, number: int) -> None:
-    cell = cells[number]
+class Index(NamedTuple):
+    holders: Table
+    marks: Table  # for each page, whether it is in the query; all false between queries
+    found: Table  # the cells of the latest query
+
+
+def new_index(cells: Table, pages: int) -> Index:
+    """For cells and queries whose pages are numbered below `pages`."""
+    holders = np.zeros((ROWS + 1, -(-len(cells) // WORD)), np.int64)
+    numbers, slots = np.nonzero(np.arange(SLOTS) < cells["size"][:, None])
+    words, bits = numbers // WORD, 1 << numbers % WORD
+    np.bitwise_or.at(holders, (cells["pages"][numbers, slots] % ROWS, words), bits)
+    np.bitwise_or.at(holders[ROWS], words, bits * (cells["size"][numbers] <= SMALL))
+    return Index(holders, np.zeros(pages, np.bool_), np.zeros(len(cells), np.int64))
+
+
+@inner
+def link(cells: Table, index: Index, number: int) -> None:
+    cell, word, bit = cells[number], number // WORD, 1 << number % WORD
     for slot in range(cell["size"]):
-        page = pages[cell["pages"][slot]]
-        cell["links"][slot] = page["head"]
-        page["head"] = number * SLOTS + slot
+        index.holders[cell["pages"][slot] % ROWS, word] |= bit
+    if cell["size"] <= SMALL:
+        index.holders[ROWS, word] |= bit
 
 
-@kernel
-def unlink(cells: Table, pages: Table, number: int) -> None:
-    cell = cells[number]
+@inner
+def unlink(cells: Table, index: Index, number: int) -> None:
+    cell, word, bit = cells[number], number // WORD, 1 << number % WORD
     for slot in range(cell["size"]):
-        page = pages[cell["pages"][slot]]
-        entry = page["head"]
-        if entry // SLOTS == number:
-            page["head"] = cell["links"][slot]
-            continue
-        while cells[entry // SLOTS]["links"][entry % SLOTS] // SLOTS != number:
-            entry = cells[entry // SLOTS]["links"][entry % SLOTS]
-        cells[entry // SLOTS]["links"][entry % SLOTS] = cell["links"][slot]
+        index.holders[cell["pages"][slot] % ROWS, word] &= ~bit
+    index.holders[ROWS, word] &= ~bit
 
 
-@kernel
-def touch(cells: Table, pages: Table, query: Table, length: int, found: Table) -> int:
-    """Put in `found` the cells that have any of `query[:length]`, and return how many.
+@inner
+def distinct_pages(index: Index, views: Table, room: Table) -> int:
+    """Put each page of `views` once at the start of `room`, and return how many."""
+    length = 0
+    for page in views:
+        room[length] = page
+        length += not index.marks[page]
+        index.marks[page] = True
+    for page in views:
+        index.marks[page] = False
+    return length
 
-    Each one's `shared` says how many of the pages it has, until the next query.
+
+@inner
+def touch(cells: Table, index: Index, query: Table, least: int) -> int:
+    """Put in `found` the cells with `least` of the query's pages, and small cells with any.
+
+    Returns how many. Each one's `shared` says how many of the pages it has, until the next query.
     """
+    for page in query:
+        index.marks[page] = True
     count = 0
-    for position in range(length):
-        entry = pages[query[position]]["head"]
-        while entry != NONE:
-            cell = cells[entry // SLOTS]
-            # Negative while the query runs, so that the last query's counts need no clearing.
-            if cell["shared"] >= 0:
-                cell["shared"] = 0
-                found[count] = entry // SLOTS
-                count += 1
-            cell["shared"] -= 1
-            entry = cell["links"][entry % SLOTS]
-    for position in range(count):
-        cells[found[position]]["shared"] *= -1
+    for word in range(index.holders.shape[1]):
+        once = twice = thrice = 0
+        for page in query:
+            holders = index.holders[page % ROWS, word]
+            thrice |= twice & holders
+            twice |= once & holders
+            once |= holders
+        enough = once if least == 1 else twice if least == 2 else thrice
+        candidates = enough | once & index.holders[ROWS, word]
+        while candidates:
+            number = word * WORD + trailing_zeros(candidates)
+            candidates &= candidates - 1
+            cell, shared = cells[number], 0
+            for slot in range(cell["size"]):
+                shared += index.marks[cell["pages"][slot]]
+            cell["shared"], index.found[count] = shared, number
+            count += shared >= (1 if cell["size"] <= SMALL else least)
+    for page in query:
+        index.marks[page] = False
     return count
+
+
+@inner
+def least_shared(similarity: int, length: int, least_match: float) -> int:
+    """For `touch`: with fewer pages of a query this long, only a small cell matches well enough."""
+    least = 1
+    while least <= SMALL and set_similarity(similarity, least, SMALL + 1, length) < least_match:
+        least += 1
+    return least
+
+
+@inner
+def touch_neighbours(cells: Table, index: Index, cell: Record, least: int) -> int:
+    """`touch` with a cell's main pages. It finds itself too."""
+    return touch(cells, index, cell["pages"][: cell["size"]], least)

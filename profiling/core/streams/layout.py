@@ -1,4 +1,4 @@
-"""The arrays that hold the immune network. Changing one needs a new `settings.VERSION`."""
+"""The arrays that hold the immune network. They are saved field by field: see state.py."""
 
 from typing import Any, TypeAlias
 
@@ -19,8 +19,8 @@ CELL = np.dtype(
         ("alive", "?"),
         ("reported", "?"),
         ("profile", "i8"),  # 0 until first reported; with an id but unreported, a cell is stored
-        ("subnet", "i4"),
-        ("shared", "i4"),  # pages in common with the latest query of the index
+        ("subnet", "i8"),
+        ("shared", "i8"),  # pages in common with the latest query of the index
         ("born", "i8"),  # on the network's `clock`
         ("lessons", "i8"),  # sessions learned, not decayed
         ("refreshed", "f8"),  # on the network's `now`, like the next two
@@ -35,19 +35,14 @@ CELL = np.dtype(
         ("suppression", "f8"),
         ("stimulation", "f8"),  # as of the latest review
         ("evidence", "f8"),  # the sessions behind `counts`
-        ("size", "i4"),  # main pages, which come first in the slots
-        ("used", "i4"),
+        ("size", "i8"),  # main pages, which come first in the slots
+        ("used", "i8"),  # slots
         ("pages", "i4", SLOTS),
-        ("links", "i4", SLOTS),  # the next entry of the index for the same page
         ("counts", "f8", SLOTS),
         ("credits", "f8", SLOTS),  # what a page may have had before it got a slot
     ],
     align=True,
 )
-
-PAGE = np.dtype(
-    [("head", "i8"), ("seen", "i8")]
-)  # first entry in the index; `clock` when last seen
 
 NETWORK = np.dtype(
     [
@@ -82,7 +77,3 @@ def new_network(settings: TrackerSettings) -> Table:
 def new_cells(settings: TrackerSettings) -> Table:
     """Room for the population, the store, and the cells born between two reviews."""
     return np.zeros(settings.cells + settings.store + settings.period, CELL)
-
-
-def new_pages(count: int) -> Table:
-    return np.full(count, np.array((NONE, 0), PAGE))

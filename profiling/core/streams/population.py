@@ -1,24 +1,27 @@
 """How cells are born, merge and die."""
 
-from profiling.core.compiled import kernel
+import math
+
+from profiling.core.compiled import inner
 from profiling.core.similarity import MINPC
 from profiling.core.similarity.sets import set_similarity
 from profiling.core.streams.cells import FIRST_SCALE, decay, exposure, inherit, mutate, stimulate
-from profiling.core.streams.index import touch, unlink
+from profiling.core.streams.index import Index, touch_neighbours, unlink
 from profiling.core.streams.layout import NONE, Record, Table
 from profiling.core.streams.variants import is_variant
 
 MERGE_OVERLAP = 0.6
 VARIED = 3  # main pages; with fewer, one page more or less makes another kind of visit
+MOST_ODD = 4  # main pages of a variant that are not its group's
 FIRST_CHECK, CHECK_EVERY = 3, 8  # lessons
 
 
-@kernel
+@inner
 def is_stored(cell: Record) -> bool:
     return cell["profile"] != 0 and not cell["reported"]
 
 
-@kernel
+@inner
 def create(network: Record, cells: Table, subnet: int) -> int:
     """The number of a new cell, which has no pages yet."""
     while cells[network["vacancy"]]["alive"]:
@@ -35,40 +38,48 @@ def create(network: Record, cells: Table, subnet: int) -> int:
     return network["vacancy"]
 
 
-@kernel
-def kill(network: Record, cells: Table, pages: Table, number: int) -> None:
-    unlink(cells, pages, number)
+@inner
+def kill(network: Record, cells: Table, index: Index, number: int) -> None:
+    unlink(cells, index, number)
     cell = cells[number]
     cell["alive"] = cell["reported"] = False
     cell["profile"] = cell["lessons"] = cell["size"] = cell["used"] = 0
     network["vacancy"] = min(network["vacancy"], number)
 
 
-@kernel
-def merge(network: Record, cells: Table, pages: Table, number: int, found: Table) -> int:
+@inner
+def merge(network: Record, cells: Table, index: Index, number: int) -> int:
     """Merge a cell with those of the same group. Returns the survivor's number."""
     while True:
         cell, twin = cells[number], NONE
-        for position in range(touch(cells, pages, cell["pages"], cell["size"], found)):
-            if found[position] != number and _belongs_with(network, cell, cells[found[position]]):
-                twin = found[position]
+        least = _least_shared(cell)
+        for other in index.found[: touch_neighbours(cells, index, cell, least)]:
+            if other != number and _belongs_with(network, cell, cells[other]):
+                twin = other
                 break
         if twin == NONE:
             return number
         if cells[twin]["evidence"] > cell["evidence"]:
             number, twin = twin, number
         _absorb(cells[number], cells[twin], network["now"])
-        kill(network, cells, pages, twin)
-        mutate(cells, pages, number)
+        kill(network, cells, index, twin)
+        mutate(cells, index, number)
 
 
-@kernel
+@inner
 def is_due(cell: Record) -> bool:
     """Whether to check that it is no variant: at each lesson while it is new, then now and then."""
     return FIRST_CHECK <= cell["lessons"] < CHECK_EVERY or cell["lessons"] % CHECK_EVERY == 0
 
 
-@kernel
+@inner
+def _least_shared(cell: Record) -> int:
+    """The main pages that a cell has in common with any that it may belong with."""
+    overlap = math.ceil(MERGE_OVERLAP * cell["size"])
+    return max(min(overlap, cell["size"] - MOST_ODD), 1) if is_due(cell) else overlap
+
+
+@inner
 def _belongs_with(network: Record, cell: Record, other: Record) -> bool:
     if set_similarity(MINPC, other["shared"], cell["size"], other["size"]) >= MERGE_OVERLAP:
         return True
@@ -76,13 +87,16 @@ def _belongs_with(network: Record, cell: Record, other: Record) -> bool:
         return False
     decay(cell, network["now"])
     decay(other, network["now"])
-    ratio = (
-        other["sessions"] / exposure(network, other) * exposure(network, cell) / cell["sessions"]
-    )
+    ratio = _rate(network, other) / _rate(network, cell)
     return is_variant(cell, other, max(ratio, 1.0))
 
 
-@kernel
+@inner
+def _rate(network: Record, cell: Record) -> float:
+    return cell["sessions"] / exposure(network, cell)
+
+
+@inner
 def _absorb(cell: Record, other: Record, now: float) -> None:
     decay(cell, now)
     decay(other, now)

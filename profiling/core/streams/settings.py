@@ -2,7 +2,6 @@ from dataclasses import dataclass
 
 from profiling.core.options import Settings, option
 
-VERSION = 1  # of saved trackers; raising it makes every site learn its history again
 MEMORY_DAYS = 7  # every weekday once
 ORDERS = {"forward": "Forward", "reverse": "Reverse", "natural": "Natural"}  # the paper's scenarios
 SIMILARITIES = {"minpc": "MinPC", "cosine": "Cosine"}

@@ -5,48 +5,60 @@ a cell is a sum over the few cells that the index finds.
 """
 
 import math
+from typing import NamedTuple
 
-import numpy as np
-
-from profiling.core.compiled import kernel
-from profiling.core.streams.index import touch
+from profiling.core.compiled import inner
+from profiling.core.streams.index import Index, touch_neighbours
 from profiling.core.streams.layout import Record, Table
 
 ITERATIONS = 2
 
 
-@kernel
-def nearest_subnet(network: Record, cells: Table, found: Table, count: int, norms: Table) -> int:
+class Subnets(NamedTuple):
+    """For each centroid."""
+
+    norms: Table  # its squared length
+    products: Table  # with the index's latest query
+
+
+@inner
+def nearest_subnet(network: Record, cells: Table, found: Table, subnets: Subnets) -> int:
     """The subnet closest to the index's latest query; one dealt in turn if none shares a page."""
-    nearest, most = (network["clock"] + network["seed"]) % len(norms), 0.0
-    for subnet, product in enumerate(_products(cells, found, count, len(norms))):
-        closeness = product / math.sqrt(max(norms[subnet], 1.0))
+    _multiply(cells, found, subnets.products)
+    nearest, most = (network["clock"] + network["seed"]) % network["subnets"], 0.0
+    for subnet in range(network["subnets"]):
+        closeness = subnets.products[subnet] / math.sqrt(max(subnets.norms[subnet], 1.0))
         if closeness > most:
             nearest, most = subnet, closeness
     return nearest
 
 
-@kernel
-def compress(network: Record, cells: Table, pages: Table, found: Table, norms: Table) -> None:
-    """Move each cell to its nearest subnet, and leave the centroids' squared lengths in `norms`."""
-    for iteration in range(ITERATIONS + 1):
-        norms[:] = 0.0
+@inner
+def compress(network: Record, cells: Table, index: Index, subnets: Subnets) -> None:
+    """Move each cell to its nearest subnet."""
+    _measure(cells, index, subnets)
+    for _ in range(ITERATIONS):
         for cell in cells:
             if cell["alive"]:
-                count = touch(cells, pages, cell["pages"], cell["size"], found)
-                product = _products(cells, found, count, len(norms))[cell["subnet"]]
-                norms[cell["subnet"]] += product / math.sqrt(cell["size"])
-        for cell in cells:
-            if cell["alive"] and iteration < ITERATIONS:
-                count = touch(cells, pages, cell["pages"], cell["size"], found)
-                cell["subnet"] = nearest_subnet(network, cells, found, count, norms)
+                found = index.found[: touch_neighbours(cells, index, cell, 1)]
+                cell["subnet"] = nearest_subnet(network, cells, found, subnets)
+        _measure(cells, index, subnets)
 
 
-@kernel
-def _products(cells: Table, found: Table, count: int, subnets: int) -> Table:
-    """Of the index's latest query with each centroid."""
-    products = np.zeros(subnets)
-    for position in range(count):
-        cell = cells[found[position]]
+@inner
+def _measure(cells: Table, index: Index, subnets: Subnets) -> None:
+    subnets.norms.fill(0.0)
+    for cell in cells:
+        if cell["alive"]:
+            found = index.found[: touch_neighbours(cells, index, cell, 1)]
+            _multiply(cells, found, subnets.products)
+            own = cell["subnet"]
+            subnets.norms[own] += subnets.products[own] / math.sqrt(cell["size"])
+
+
+@inner
+def _multiply(cells: Table, found: Table, products: Table) -> None:
+    products.fill(0.0)
+    for number in found:
+        cell = cells[number]
         products[cell["subnet"]] += cell["shared"] / math.sqrt(cell["size"])
-    return products

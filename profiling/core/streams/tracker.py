@@ -2,16 +2,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from profiling.core.naming import name_profiles
 from profiling.core.profiles import JOURNEY, LANDING, Profile
 from profiling.core.sessions.table import Sessions
-from profiling.core.streams.layout import SLOTS, Record, Table, new_cells, new_network
+from profiling.core.streams.index import new_index
+from profiling.core.streams.layout import SLOTS, Table, new_cells, new_network
 from profiling.core.streams.network import present
 from profiling.core.streams.settings import TrackerSettings
-from profiling.core.streams.vocabulary import Vocabulary
+from profiling.core.streams.subnets import Subnets
+from profiling.core.vocabulary import Vocabulary
 
 BATCH = 32_768  # sessions for each call of the kernel, which bounds the pages met between prunings
 LEAST_WEIGHT = 0.1  # of a page that a profile lists
@@ -33,8 +36,9 @@ class Tracker:
         self.settings = settings or TrackerSettings()
         self.network = new_network(self.settings)
         self.cells = new_cells(self.settings)
-        self.norms = np.zeros(self.settings.subnets)
+        self.subnets = Subnets(*np.zeros((2, self.settings.subnets)))
         self.vocabulary = Vocabulary()
+        self.index = new_index(self.cells, 0)
 
     @property
     def sessions(self) -> int:
@@ -47,7 +51,7 @@ class Tracker:
         self.network["memory"] = memory
 
     def learn_one(self, urls: Iterable[str]) -> None:
-        views = self.vocabulary.encode(list(urls))
+        views = self.vocabulary.number(urls)
         self._present(np.array([0, len(views)], np.int64), views)
 
     def learn_many(self, sessions: Sessions, start: int = 0, stop: int | None = None) -> None:
@@ -55,9 +59,8 @@ class Tracker:
         bounds = sessions.offsets[start : None if stop is None else stop + 1]
         for first in range(0, len(bounds) - 1, BATCH):
             offsets = bounds[first : first + BATCH + 1]
-            pages, views = np.unique(sessions.pages[offsets[0] : offsets[-1]], return_inverse=True)
-            numbers = self.vocabulary.encode([sessions.urls[page] for page in pages.tolist()])
-            self._present(offsets - offsets[0], numbers[views])
+            pages = sessions.pages[offsets[0] : offsets[-1]]
+            self._present(offsets - offsets[0], self.vocabulary.renumber(pages, sessions.urls))
 
     def learn_in_steps(self, sessions: Sessions, every: int) -> Iterator[int]:
         """Learn all the sessions, pausing after `every` of them to yield how many that makes."""
@@ -75,12 +78,18 @@ class Tracker:
         return self._describe((self.cells["profile"] > 0) & ~self.cells["reported"], named)
 
     def prune(self) -> None:
-        """Forget the pages that no cell counts."""
-        self.vocabulary = self.vocabulary.pruned(self.cells)
+        """Forget the pages that no cell counts, and number the others afresh."""
+        urls, self.vocabulary = self.vocabulary.words, Vocabulary()
+        pages, used = self.cells["pages"], _used_slots(self.cells)
+        pages[used] = self.vocabulary.renumber(pages[used], urls)
+        self.index = new_index(self.cells, len(self.vocabulary))
 
     def _present(self, offsets: Table, views: Table) -> None:
-        present(self.network, self.cells, self.vocabulary.pages, self.norms, offsets, views)
-        if len(self.vocabulary.urls) > 2 * SLOTS * len(self.cells):
+        if len(self.vocabulary) > len(self.index.marks):
+            self.index = self.index._replace(marks=np.zeros(2 * len(self.vocabulary), np.bool_))
+        subnets = self.subnets if self.settings.subnets else None  # then they are not compiled
+        present(self.network, self.cells, self.index, subnets, offsets, views, views.copy())
+        if len(self.vocabulary) > 2 * SLOTS * len(self.cells):
             self.prune()
 
     def _describe(self, which: Table, named: bool) -> list[Profile]:
@@ -89,30 +98,39 @@ class Tracker:
         cells["sessions"] *= kept
         cells["weight"] *= kept
         cells = cells[np.argsort(-cells["sessions"], kind="stable")]
-        weights = [self._weights(cell) for cell in cells]
+        weights = self._weights(cells)
         names = name_profiles(weights) if named else [""] * len(weights)
-        return list(map(_profile, cells, weights, names))
+        measures = cells[["profile", "size", "sessions", "weight", "scale"]].tolist()
+        return [
+            Profile(
+                id=number,
+                parent=None,
+                level=1,
+                kind=LANDING if size == 1 else JOURNEY,
+                name=name,
+                sessions=round(sessions),
+                core_sessions=round(sessions),  # a cell learns only the sessions that match it well
+                robust_sessions=weight,
+                variance=scale,
+                urls=urls,
+                prototypes=[sorted(list(urls)[:size])],
+            )
+            for (number, size, sessions, weight, scale), urls, name in zip(
+                measures, weights, names, strict=True
+            )
+        ]
 
-    def _weights(self, cell: Record) -> dict[str, float]:
-        shares = cell["counts"][: cell["used"]] / cell["evidence"]
-        listed = np.flatnonzero(shares >= min(LEAST_WEIGHT, shares.max()))
-        urls = [self.vocabulary.urls[page] for page in cell["pages"][listed].tolist()]
-        pairs = zip(urls, shares[listed].round(3).tolist(), strict=True)
-        return dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0])))
+    def _weights(self, cells: Table) -> list[dict[str, float]]:
+        """For each cell, the share of its sessions that opened each page, heaviest first."""
+        shares = cells["counts"] * _used_slots(cells) / cells["evidence"][:, None]
+        listed = shares >= shares.max(axis=1, keepdims=True).clip(max=LEAST_WEIGHT)
+        urls = map(self.vocabulary.words.__getitem__, cells["pages"][listed].tolist())
+        pairs = zip((-shares[listed].round(3)).tolist(), urls, strict=True)
+        return [
+            {url: -negated for negated, url in sorted(islice(pairs, count))}
+            for count in listed.sum(axis=1).tolist()
+        ]
 
 
-def _profile(cell: Record, urls: dict[str, float], name: str) -> Profile:
-    sessions = round(cell["sessions"])
-    return Profile(
-        id=int(cell["profile"]),
-        parent=None,
-        level=1,
-        kind=LANDING if cell["size"] == 1 else JOURNEY,
-        name=name,
-        sessions=sessions,
-        core_sessions=sessions,  # a cell learns only the sessions that match it well
-        robust_sessions=float(cell["weight"]),
-        variance=float(cell["scale"]),
-        urls=urls,
-        prototypes=[sorted(list(urls)[: cell["size"]])],
-    )
+def _used_slots(cells: Table) -> Table:
+    return np.arange(SLOTS) < cells["used"][:, None]

@@ -4,12 +4,11 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 import numpy as np
-from numpy.typing import NDArray
 
 from profiling.core.naming import name_profiles
 from profiling.core.profiles import Profile
 from profiling.core.sessions.table import Sessions
-from profiling.core.similarity.nearest import nearest_prototypes
+from profiling.core.streams.appraisal import LEAST_SESSIONS
 from profiling.core.streams.cells import FAIR_MATCH
 from profiling.core.streams.changes import (
     GONE,
@@ -20,7 +19,7 @@ from profiling.core.streams.changes import (
     faded_away,
     judge_step,
 )
-from profiling.core.streams.review import LEAST_SESSIONS
+from profiling.core.streams.prototypes import Prototypes
 from profiling.core.streams.settings import MEMORY_DAYS
 from profiling.core.streams.steps import find_steps
 from profiling.core.streams.tracker import Tracker
@@ -53,7 +52,8 @@ class Trends:
 
         Part of a day is not judged for changes, since the morning's visitors are not the evening's.
         """
-        self.window = self.window.moved_to(day, sessions)
+        sessions = self.window.numbered(sessions)
+        self.window.add(day, sessions)
         daily = float(self.window.totals[-WEEK:].mean())
         self.tracker.set_memory(max(self.memory_days * daily, LEAST_MEMORY))
         self.tracker.learn_many(sessions)
@@ -63,18 +63,16 @@ class Trends:
         first_sight = Story(day.toordinal())
         self.stories = {p.id: self.stories.get(p.id, first_sight) for p in current + stored}
         known = _named(current + _distinct(stored, current))
-        counts = np.bincount(_rows(known, sessions), minlength=len(known)).tolist()
-        changes = self._find_changes(known) if complete and known else {}
+        prototypes = Prototypes((p.prototypes[0] for p in known), self.window.vocabulary)
+        changes = self._find_changes(known, prototypes) if complete and known else {}
         for number, change in changes.items():
             self.stories[number] = self.stories[number].after(change)
 
         sightings = []
-        for row, profile in enumerate(known):
-            is_current = row < len(current) and not self._is_gone(profile, counts[row])
-            if is_current or counts[row] or profile.id in changes:
-                sightings.append(
-                    Sighting(profile, counts[row], is_current, changes.get(profile.id))
-                )
+        for row, (profile, count) in enumerate(zip(known, prototypes.count(sessions), strict=True)):
+            is_current = row < len(current) and not self._is_gone(profile, count)
+            if is_current or count or profile.id in changes:
+                sightings.append(Sighting(profile, count, is_current, changes.get(profile.id)))
         return sightings
 
     def _is_gone(self, profile: Profile, sessions: int) -> bool:
@@ -82,17 +80,16 @@ class Trends:
         usual = max(profile.sessions / self.memory_days, LEAST_SESSIONS)
         return self.stories[profile.id].kind == GONE and sessions < usual
 
-    def _find_changes(self, known: list[Profile]) -> dict[int, Change]:
+    def _find_changes(self, known: list[Profile], prototypes: Prototypes) -> dict[int, Change]:
         """By profile id. Each is watched from its latest change on."""
         window, stories = self.window, [self.stories[profile.id] for profile in known]
-        counts = window.count(_rows(known, window.sample), len(known) + 1)
-        sampled = counts.sum(axis=0)
+        counts = window.count(prototypes)
+        shares = counts / window.sampled
         starts = np.searchsorted(window.days, [story.since for story in stories])
-        steps = find_steps(counts[:-1], sampled, window.totals, window.days % WEEK, starts)
+        steps = find_steps(counts, window.sampled, window.totals, window.days % WEEK, starts)
         changes = {}
         for row, start in enumerate(starts.tolist()):
-            shares = counts[row] / sampled
-            history = History(window.days[start:], shares[start:], window.totals[start:])
+            history = History(window.days[start:], shares[row, start:], window.totals[start:])
             change = faded_away(stories[row], history)
             if not change and (step := steps.get(row)):
                 change = judge_step(stories[row], history, step.day - start, step.gradual)
@@ -117,10 +114,3 @@ def _distinct(stored: list[Profile], current: list[Profile]) -> list[Profile]:
             distinct.append(profile)
             taken.append(pages)
     return distinct
-
-
-def _rows(profiles: list[Profile], sessions: Sessions) -> NDArray[np.int64]:
-    """The place in `profiles` of each session's own; one past the end where it has none."""
-    prototypes = [profile.prototypes[0] for profile in profiles]
-    nearest, matches = nearest_prototypes(sessions, prototypes, "minpc")
-    return np.where(matches >= FAIR_MATCH, nearest, len(profiles)).astype(np.int64)

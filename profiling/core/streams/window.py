@@ -1,54 +1,90 @@
 """A bounded sample of recent days.
 
-Changes are judged by counting all these days again with today's profiles, so that nothing the
-network does (finding a profile late, merging two, reshaping one) can pass for a change in traffic.
+Changes are judged by counting all these days with today's profiles, so that nothing the network
+does (finding a profile late, merging two, reshaping one) can pass for a change in traffic.
 """
 
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from profiling.core.sessions.table import Sessions
+from profiling.core.streams.prototypes import Pages, Prototypes
+from profiling.core.vocabulary import Vocabulary
 
 DAYS = 56
 SAMPLE = 4000  # sessions of each day
+UNSURE = -1
+
+Counts = NDArray[np.int64]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Window:
-    """Days with sessions, oldest first. A day is its ordinal, here and in `sample.starts`."""
+    """Days with sessions, oldest first. `offsets` and `views` hold the sample, day after day."""
 
-    days: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))
-    totals: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))
-    sample: Sessions = field(default_factory=lambda: Sessions.from_lists([]))
+    days: Counts = field(default_factory=partial(np.zeros, 0, np.int64))  # ordinals
+    totals: Counts = field(default_factory=partial(np.zeros, 0, np.int64))
+    offsets: Counts = field(default_factory=partial(np.zeros, 1, np.int64))
+    views: NDArray[np.int32] = field(default_factory=partial(np.zeros, 0, np.int32))
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
 
-    def moved_to(self, day: date, sessions: Sessions) -> "Window":
-        days = np.append(self.days, day.toordinal())[-DAYS:]
-        size = min(len(sessions), SAMPLE)
+    def __post_init__(self) -> None:
+        # Few profiles change their pages in a day, so most sessions stay where they were counted.
+        self._counted_with: list[Pages] = []
+        self._rows = np.full(len(self.offsets) - 1, UNSURE)
+
+    @property
+    def sampled(self) -> Counts:
+        """Sessions of each day."""
+        return np.minimum(self.totals, SAMPLE)
+
+    def numbered(self, sessions: Sessions) -> Sessions:
+        """The same sessions, with the window's numbers for their pages."""
+        if len(self.vocabulary) > 2 * len(self.views):
+            self.prune()
+        pages = self.vocabulary.renumber(sessions.pages, sessions.urls)
+        return replace(sessions, urls=self.vocabulary.words, pages=pages)
+
+    def add(self, day: date, sessions: Sessions) -> None:
+        """Move on to a day, given its `numbered` sessions."""
+        dropped = self.sampled[: 1 - DAYS].sum()
+        self.days = np.append(self.days, day.toordinal())[-DAYS:]
+        self.totals = np.append(self.totals, len(sessions))[-DAYS:]
+        size = self.sampled[-1]
         added = sessions.take(np.arange(size) * len(sessions) // size)
-        added = replace(added, starts=np.full(size, days[-1]))
-        kept = self.sample.take(self.sample.starts >= days[0])
-        return Window(days, np.append(self.totals, len(sessions))[-DAYS:], _joined(kept, added))
+        start, end = self.offsets[dropped], self.offsets[-1]
+        self.offsets = np.append(self.offsets[dropped:-1], end + added.offsets)
+        self.offsets -= start
+        self.views = np.append(self.views[start:], added.pages)
+        self._rows = np.append(self._rows[dropped:], np.full(size, UNSURE))
 
-    def count(self, groups: NDArray[np.int64], size: int) -> NDArray[np.int64]:
-        """Sessions by group and day, given the group, below `size`, of each in the sample."""
-        cells = groups * len(self.days) + np.searchsorted(self.days, self.sample.starts)
-        return np.bincount(cells, minlength=size * len(self.days)).reshape(size, -1)
+    def prune(self) -> None:
+        """Forget the pages that no sampled session opened."""
+        urls, self.vocabulary = self.vocabulary.words, Vocabulary()
+        self.views = self.vocabulary.renumber(self.views, urls)
 
+    def count(self, prototypes: Prototypes) -> Counts:
+        """Sampled sessions, with a row for each prototype and a column for each day."""
+        rows = self._still_placed(prototypes)
+        unsure = np.flatnonzero(rows == UNSURE)
+        rows[unsure], tied = prototypes.place(self.offsets, self.views, unsure)
+        size = len(prototypes.pages)
+        days = np.split(rows, self.sampled.cumsum()[:-1])
+        counts = np.stack([np.bincount(day, minlength=size)[:size] for day in days], axis=1)
+        rows[unsure[tied]] = UNSURE  # the order of the prototypes decides, and may change
+        self._rows, self._counted_with = rows, prototypes.pages
+        return counts
 
-def _joined(first: Sessions, second: Sessions) -> Sessions:
-    """Both, over only the pages that they open."""
-    numbers: dict[str, int] = {}
-
-    def renumbered(part: Sessions) -> NDArray[np.int32]:
-        opened = np.flatnonzero(np.bincount(part.pages)).tolist()
-        table = np.zeros(len(part.urls), np.int32)
-        table[opened] = [numbers.setdefault(part.urls[page], len(numbers)) for page in opened]
-        return table[part.pages]
-
-    pages = np.concatenate([renumbered(first), renumbered(second)])
-    offsets = np.concatenate([first.offsets, first.offsets[-1] + second.offsets[1:]])
-    starts = np.concatenate([first.starts, second.starts])
-    return Sessions(list(numbers), offsets, pages, starts, np.zeros_like(starts))
+    def _still_placed(self, prototypes: Prototypes) -> Counts:
+        """Each session's row, but UNSURE if its prototype has gone or a new one may be nearer."""
+        now = {pages: row for row, pages in reversed(list(enumerate(prototypes.pages)))}
+        moved = [now.get(pages, UNSURE) for pages in self._counted_with]
+        rows = np.array([*moved, len(prototypes.pages), UNSURE]).take(self._rows)
+        if newcomers := now.keys() - self._counted_with:
+            views = np.flatnonzero(prototypes.telling_pages(newcomers).take(self.views))
+            rows[np.searchsorted(self.offsets, views, side="right") - 1] = UNSURE
+        return rows

@@ -1,25 +1,23 @@
 """Moving a site's tracker on. The result depends only on the sessions, not on how they came."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from datetime import date
 from itertools import pairwise
 
+from profiling.core.sessions.table import Sessions
 from profiling.core.streams import trends as core
-from profiling.core.streams.settings import VERSION
 from profiling.core.streams.state import dump_trends, load_trends
+from profiling.core.totals.blocks import plan_blocks
 from profiling.models.sites import Site
-from profiling.models.trends import Change, Checkpoint, Sighting, TrackedDay
-from profiling.queries.sessions import day_digests, load_sessions
+from profiling.models.trends import Checkpoint, TrackedDay
+from profiling.queries.period import Period
+from profiling.queries.sessions import daily_traffic, day_digests, load_sessions
 from profiling.queries.trends import memory_days
 from profiling.services import follow_ups
 from profiling.services.jobs import Work
+from profiling.services.trends.storing import Learned, store_days
 
-
-@dataclass(frozen=True)
-class Learned:
-    day: TrackedDay
-    sightings: list[core.Sighting]
-    state: bytes | None
+METHOD = 2  # raising it makes every site learn its history again
 
 
 def track(work: Work) -> None:
@@ -33,17 +31,16 @@ def track(work: Work) -> None:
     trends, after = _resume(site, min(differing), memory)
     days, kept = [day for day in sources if day > after], checkpoint_days(list(sources))
     results = []
-    for done, day in enumerate(days):
-        work.report("Learning day by day", done / len(days))
-        if sessions := load_sessions(site, day, day):
-            sightings = trends.learn_day(day, sessions, complete=day != days[-1])
-            row = TrackedDay(site=site, day=day, source=sources[day], sessions=len(sessions))
-            results.append(Learned(row, sightings, dump_trends(trends) if day in kept else None))
+    for day, sessions in _daily_sessions(site, set(days)):
+        work.report("Learning day by day", len(results) / len(days))
+        sightings = trends.learn_day(day, sessions, complete=day != days[-1])
+        row = TrackedDay(site=site, day=day, source=sources[day], sessions=len(sessions))
+        results.append(Learned(row, sightings, dump_trends(trends) if day in kept else None))
     with work.publishing():
         _distrust_changed(results, _sources(site, memory))
         site.tracked_days.filter(day__gt=after).only("pk").delete()
         Checkpoint.objects.filter(day__site=site).exclude(day__day__in=kept).delete()
-        _store(results)
+        store_days(results)
         follow_ups.tracker_moved(site)
 
 
@@ -66,7 +63,7 @@ def _sources(site: Site, memory: int) -> dict[date, str]:
     digests = day_digests(site)
     newest = max(digests, default=None)
     return {
-        day: f"{VERSION} {memory} {digests[day]}{' newest' * (day == newest)}"
+        day: f"{METHOD} {memory} {digests[day]}{' newest' * (day == newest)}"
         for day in sorted(digests)
     }
 
@@ -78,49 +75,20 @@ def _resume(site: Site, before: date, memory: int) -> tuple[core.Trends, date]:
     return core.Trends(memory), date.min
 
 
+def _daily_sessions(site: Site, days: set[date]) -> Iterator[tuple[date, Sessions]]:
+    """Those of the days that still have sessions. Reading many at once is far quicker."""
+    sizes = {row.day: row.sessions for row in daily_traffic(site) if row.day in days}
+    for block in plan_blocks(sizes):
+        sessions = load_sessions(site, block[0], block[-1])
+        for day in block:
+            period = Period(day, day, site.zone)
+            midnights = [int(period.start.timestamp()), int(period.end.timestamp())]
+            if own := sessions.take(slice(*sessions.starts.searchsorted(midnights))):
+                yield day, own
+
+
 def _distrust_changed(results: list[Learned], sources: dict[date, str]) -> None:
     """A day that changed meanwhile was read in either state, so the next job learns it again."""
     for result in results:
         if sources.get(result.day.day) != result.day.source:
             result.day.source = ""
-
-
-def _store(results: list[Learned]) -> None:
-    TrackedDay.objects.bulk_create(result.day for result in results)
-    Checkpoint.objects.bulk_create(
-        (Checkpoint(day=result.day, state=result.state) for result in results if result.state), 10
-    )
-    seen = [(result.day, sighting) for result in results for sighting in result.sightings]
-    Sighting.objects.bulk_create((_sighting(day, each) for day, each in seen), 2000)
-    Change.objects.bulk_create(
-        _change(day, each.profile.id, each.change) for day, each in seen if each.change
-    )
-
-
-def _sighting(day: TrackedDay, seen: core.Sighting) -> Sighting:
-    profile = seen.profile
-    return Sighting(
-        day=day,
-        number=profile.id,
-        sessions=seen.sessions,
-        is_current=seen.is_current,
-        kind=profile.kind,
-        name=profile.name,
-        urls=profile.urls,
-        remembered=profile.sessions,
-        weight=profile.robust_sessions,
-        scale=profile.variance,
-    )
-
-
-def _change(day: TrackedDay, number: int, change: core.Change) -> Change:
-    return Change(
-        day=day,
-        number=number,
-        kind=change.kind,
-        since=change.since,
-        share_before=change.before.share,
-        share_after=change.after.share,
-        daily_before=change.before.daily,
-        daily_after=change.after.daily,
-    )

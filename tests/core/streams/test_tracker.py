@@ -10,7 +10,7 @@ from profiling.core.evaluation.tracking_scores import score_tracking, snapshots
 from profiling.core.profiles import main_pages
 from profiling.core.sessions.table import Sessions
 from profiling.core.streams import state
-from profiling.core.streams.layout import NONE, SLOTS
+from profiling.core.streams.index import ROWS, new_index
 from profiling.core.streams.settings import TrackerSettings
 from profiling.core.streams.state import dump_tracker, load_tracker
 from profiling.core.streams.tracker import Tracker
@@ -62,16 +62,32 @@ def test_one_by_one_with_a_save_on_the_way_equals_one_batch(visits, settings, st
 def test_the_index_lists_exactly_the_main_pages_of_living_cells(visits, settings):
     tracker = Tracker(settings)
     tracker.learn_many(Sessions.from_lists(visits))
-    cells, listed = tracker.cells, []
-    for page, entry in enumerate(tracker.vocabulary.pages["head"]):
-        while entry != NONE:
-            listed.append((entry // SLOTS, page))
-            entry = cells["links"].flat[entry]
-    living = np.flatnonzero(cells["alive"])
-    held = [(n, page) for n in living for page in cells["pages"][n, : cells["size"][n]]]
-    assert sorted(listed) == sorted(held)
+    cells = tracker.cells
+    assert (tracker.index.holders == new_index(cells, 0).holders).all()
+    assert ((cells["size"] > 0) == cells["alive"]).all()
     numbers = cells["profile"][cells["profile"] > 0]
     assert len(set(numbers)) == len(numbers)
+
+
+@given(streams, crowded)
+def test_pages_that_share_a_row_of_the_index_are_not_confused(visits, settings):
+    sessions = Sessions.from_lists(visits)
+    plain, colliding = Tracker(settings), Tracker(settings)
+    for place, url in enumerate(sessions.urls):
+        colliding.vocabulary[url] = place * ROWS
+    colliding.vocabulary.words = [url for url in sessions.urls for _ in range(ROWS)]
+    colliding.index = new_index(colliding.cells, len(colliding.vocabulary.words))
+    plain.learn_many(sessions)
+    colliding.learn_many(sessions)
+    assert colliding.profiles() == plain.profiles()
+
+
+@given(streams, st.sampled_from(["minpc", "cosine"]), st.sampled_from([0.1, 0.375, 0.9]))
+def test_skipping_cells_with_few_shared_pages_misses_no_match(visits, similarity, activation):
+    """A single subnet shows a session to every cell that has any of its pages."""
+    skipping = taught(visits, similarity=similarity, activation=activation)
+    thorough = taught(visits, similarity=similarity, activation=activation, subnets=1)
+    assert skipping.cells["weight"].tolist() == thorough.cells["weight"].tolist()
 
 
 def test_weight_and_scale_follow_their_formulas():
@@ -155,7 +171,7 @@ def test_memory_is_bounded_although_every_page_is_new():
     tracker, sizes = Tracker(TrackerSettings(cells=20, store=5)), []
     for batch in range(20):
         tracker.learn_many(Sessions.from_lists(strangers(2000, 2000 * batch) + [SHOP] * 9))
-        sizes.append(len(tracker.vocabulary.pages))
+        sizes.append(len(tracker.vocabulary))
     assert max(sizes) < 10_000  # of 80,000
     assert ids(tracker) == {frozenset(SHOP): 1}
 

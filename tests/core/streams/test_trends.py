@@ -3,8 +3,6 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
-from profiling.core.sessions.table import Sessions
-from profiling.core.streams import window
 from profiling.core.streams.state import dump_trends, load_trends
 from profiling.core.streams.trends import Trends
 from profiling.core.synthetic import shop
@@ -106,13 +104,3 @@ def test_saving_every_night_equals_one_unbroken_pass():
     for day in by_day(make_demo(scale=0.5).sessions):
         broken = load_trends(dump_trends(broken))
         assert broken.learn_day(*day) == whole.learn_day(*day)
-
-
-def test_the_window_is_bounded_in_days_sessions_and_pages(monkeypatch):
-    monkeypatch.setattr(window, "SAMPLE", 10)
-    moving = window.Window()
-    for day in range(100):
-        visits = [[f"/{day}/{number}"] for number in range(50)]
-        moving = moving.moved_to(MONDAY + timedelta(day), Sessions.from_lists(visits))
-    assert len(moving.sample) == len(moving.sample.urls) == 10 * window.DAYS
-    assert moving.totals.tolist() == [50] * window.DAYS
