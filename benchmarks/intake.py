@@ -26,7 +26,7 @@ from benchmarks.harness import time_call
 from profiling.models.sites import Site
 from profiling.queries import robots, sessions, uploads as stored
 from profiling.services import jobs
-from profiling.services.intake import rebuilding, retention, rules, uploads
+from profiling.services.intake import expiry, rebuilding, rules, uploads
 
 site = Site.objects.get(name="shop")
 def run(kind, handler):
@@ -47,7 +47,7 @@ CHANGES = {
     "run('delete_upload', rebuilding.remove_upload)",
     "Rebuild under a new rule": "change(timeout_minutes=20)\nrun('rebuild', rebuilding.rebuild)",
     "Turn retention on": "change(retention_days=1)\nrun('rebuild', rebuilding.rebuild)",
-    "Remove addresses": "run('expire', retention.expire)",
+    "Remove addresses": "run('expire', expiry.expire)",
 }
 
 

@@ -17,10 +17,10 @@ from profiling.core.synthetic.log import log_bytes
 from profiling.core.synthetic.planted import plant
 from profiling.models.jobs import Job
 from profiling.models.sites import Site
-from profiling.services.intake.importing import ingest_now
 from profiling.services.jobs import run_here
 from profiling.services.sites import site_named
 from profiling.tasks import handler_for
+from tests.support.intake_sites import ingest_file
 
 FIRST_DAY = date(2025, 1, 1)
 WARM_UP = Shape(lines_a_view=1, sessions_a_day=200, urls=100, days=3, uploads=1, sites=1)
@@ -65,7 +65,7 @@ def _logs(shape: Shape, first_day: date, days: int, files: int) -> list[bytes]:
 
 def _ingest(site: Site, logs: list[bytes]) -> None:
     while logs:
-        ingest_now(site, "access.log", BytesIO(logs.pop(0)))
+        ingest_file(site, "access.log", BytesIO(logs.pop(0)))
 
 
 def _do(site: Site, kind: str) -> None:

@@ -21,7 +21,7 @@ HANDLERS: dict[str, str] = {
     Job.Kind.PARSE: "intake.parsing.parse_part",
     Job.Kind.REBUILD: "intake.rebuilding.rebuild",
     Job.Kind.DELETE_UPLOAD: "intake.rebuilding.remove_upload",
-    Job.Kind.EXPIRE: "intake.retention.expire",
+    Job.Kind.EXPIRE: "intake.expiry.expire",
     Job.Kind.AUTO_RUN: "runs.mining.mine_automatic",
     Job.Kind.RUN: "runs.mining.mine_run",
     Job.Kind.PORTION: "runs.portions.mine_portion",

@@ -4,13 +4,18 @@ from dataclasses import replace
 
 from profiling.queries import robots, sessions, uploads
 from profiling.services.intake import importing, rules
+from profiling.services.intake.uploads import receive
 from tests.support.intake import stream, visits
 
 BUILDING = ("ingest", "rebuild", "delete_upload", "expire")
 
 
 def ingest(site, lines, name="access.log"):
-    return importing.ingest_now(site, name, stream(lines))
+    return ingest_file(site, name, stream(lines))
+
+
+def ingest_file(site, name, file):
+    return importing.store_now(receive(site, name, file, wake_worker=False))
 
 
 def set_rules(site, **changes):

@@ -17,7 +17,7 @@ from profiling.core.sessions.pages import Pages
 from profiling.core.sessions.referrers import split_referrers
 from profiling.core.sessions.rules import Rules
 from profiling.core.sessions.targets import split_targets
-from profiling.core.sessions.texts import site_hosts
+from profiling.core.sessions.texts import plain_hosts
 from profiling.core.sessions.verdicts import Verdicts
 
 
@@ -45,7 +45,7 @@ def freeze(lines: Lines, outcomes: np.ndarray, rules: Rules, verdicts: Verdicts)
         lines,
         frozen=outcomes,
         agent=lines.agent.renamed(mask_agents(lines.agent.values)),
-        host=lines.host.renamed(site_hosts(lines.host.values)),
+        host=lines.host.renamed(plain_hosts(lines.host.values)),
         target=lines.target.renamed(_targets(lines.target.values, rules, verdicts)),
         referrer=lines.referrer.renamed(_referrers(lines.referrer.values)),
     )

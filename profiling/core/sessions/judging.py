@@ -1,6 +1,7 @@
 """The outcome of each line of some days, as far as it depends on those days alone."""
 
 from dataclasses import dataclass
+from http import HTTPStatus
 
 import numpy as np
 import polars as pl
@@ -13,8 +14,9 @@ from profiling.core.sessions.outcomes import PERSON, Kind
 from profiling.core.sessions.referrers import outside_hosts, split_referrers
 from profiling.core.sessions.robots import judge_visitors
 from profiling.core.sessions.rules import Rules
+from profiling.core.sessions.statuses import SERVED, is_among
 from profiling.core.sessions.targets import NOT_A_PAGE, split_targets, traits_of
-from profiling.core.sessions.texts import decode, matches, site_hosts
+from profiling.core.sessions.texts import decode, matches, plain_hosts
 from profiling.core.sessions.visitors import habits_of, list_visitors
 
 
@@ -29,7 +31,7 @@ class Judged:
 
 def judge(lines: Lines, window: Window, rules: Rules, keep_robots: bool = False) -> Judged:
     """`lines` are in time order, and all that there are on the window's days."""
-    host = lines.host.renamed(site_hosts(lines.host.values))
+    host = lines.host.renamed(plain_hosts(lines.host.values))
     targets = split_targets(lines.target.values)
     targets = targets.with_columns(traits=traits_of(targets))
     referrers = split_referrers(lines.referrer.values)
@@ -61,10 +63,10 @@ def judge(lines: Lines, window: Window, rules: Rules, keep_robots: bool = False)
 
 
 def _kinds(lines: Lines, is_page: np.ndarray) -> np.ndarray:
-    is_served = (lines.status == 200) | (lines.status == 304)
+    is_served = is_among(lines.status, SERVED)
     kinds = np.full(len(lines), Kind.ERROR, np.int8)
     kinds[is_served & is_page] = Kind.PAGE_VIEW
-    kinds[is_served & ~is_page | (lines.status == 206)] = Kind.ASSET
+    kinds[is_served & ~is_page | (lines.status == HTTPStatus.PARTIAL_CONTENT.value)] = Kind.ASSET
     kinds[lines.method != Method.GET] = Kind.OTHER_METHOD
     return kinds
 
@@ -83,7 +85,7 @@ def _distinct_urls(
 def _excluded(lines: Lines, host: Coded, targets: pl.DataFrame, rules: Rules) -> np.ndarray:
     excluded = np.zeros(len(lines), bool)
     if rules.hosts:
-        excluded |= ~host.fits(matches(host.values, ["", *site_hosts(pl.Series(rules.hosts))]))
+        excluded |= ~host.fits(matches(host.values, ["", *plain_hosts(pl.Series(rules.hosts))]))
     if rules.exclude:
         pairs, (name, path, query) = _distinct_urls(targets, lines.target.codes, host)
         whole = path + "?" + decode(query)

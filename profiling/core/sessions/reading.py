@@ -1,7 +1,7 @@
 """Sessions straight from log files, with no database."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -97,15 +97,7 @@ def read_logs(
     chunks = list(in_threads(lambda found: _read(*found, rules), _chunks(paths, rules, notes)))
     summary = Summary.total(chunk.summary for chunk in chunks)
     clients = [Clients(chunk.part.lines.visitor, chunk.clients) for chunk in chunks]
-    found = in_threads(
-        lambda each: sift(*each, rules, keep_robots), _windows(chunks, summary, rules)
-    )
-    sifted, ledger = [each for each in found if each], Ledger()
-    for each in sifted:
-        ledger.add(each.evidence.values(), each.parameter_counts)
-    verdicts = ledger.verdicts()
-
-    settled = list(in_threads(partial(_settle, verdicts=verdicts, rules=rules), sifted))
+    verdicts, settled = _judge(_windows(chunks, summary, rules), rules, keep_robots)
     receipt = summary.receipt(sum((each.counts for each in settled), Counter[str]()), notes)
     statuses = [each.statuses for each in settled]
     views = {day: own for each in settled for day, own in each.views.items()}
@@ -146,6 +138,17 @@ def _windows(
         needed = [part for days, part in waiting if not days.isdisjoint(window.days)]
         waiting = [(days, part) for days, part in waiting if days and max(days) > window.days[-1]]
         yield needed, window
+
+
+def _judge(
+    found: Iterable[tuple[list[Part], Window]], rules: Rules, keep_robots: bool
+) -> tuple[Verdicts, list[Settled]]:
+    sifted = list(filter(None, in_threads(lambda each: sift(*each, rules, keep_robots), found)))
+    ledger = Ledger()
+    for each in sifted:
+        ledger.add(each.evidence.values(), each.parameter_counts)
+    verdicts = ledger.verdicts()
+    return verdicts, list(in_threads(partial(_settle, verdicts=verdicts, rules=rules), sifted))
 
 
 def _settle(sifted: Sifted, verdicts: Verdicts, rules: Rules) -> Settled:

@@ -5,7 +5,7 @@ import polars as pl
 
 from profiling.core.logs.coded import Coded
 from profiling.core.sessions.outcomes import PERSON
-from profiling.core.sessions.texts import decode, site_hosts
+from profiling.core.sessions.texts import decode, plain_hosts
 
 SEARCH_ENGINES = (
     r"(?:^|\.)(?:google|bing|duckduckgo|yahoo|yandex|baidu|ecosia|qwant|naver|seznam|startpage"
@@ -19,7 +19,7 @@ def split_referrers(referrers: pl.Series) -> pl.DataFrame:
     parts = referrers.str.splitn("/", 4).struct.rename_fields(["scheme", "_", "host", "path"])
     host, path = parts.struct.field("host"), parts.struct.field("path")
     names = host.fill_null("").str.replace(r"[:?#].*", "")
-    hosts = site_hosts(names.str.replace(r"(?s).*[^a-zA-Z0-9_.-].*", ""))
+    hosts = plain_hosts(names.str.replace(r"(?s).*[^a-zA-Z0-9_.-].*", ""))
     hosts = hosts.str.replace(_NATIONAL_SEARCH, "${1}.com")
     paths = decode("/" + path.fill_null("").str.replace(r"[?#;].*", ""))
     return pl.DataFrame({"host": hosts, "path": paths})

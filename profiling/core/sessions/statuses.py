@@ -21,12 +21,12 @@ def last_answers(asks: pl.DataFrame) -> pl.DataFrame:
         asks[name].to_numpy() for name in ("status", "outcome", "doubtful", "time")
     )
     # A person follows a redirect, so one that only leads to HTTPS ends with the page served.
-    is_detour = _is_in(status, DETOURS)
-    has_moved = _is_in(status, MOVES + DETOURS) & (outcome == Kind.ERROR)
+    is_detour = is_among(status, DETOURS)
+    has_moved = is_among(status, MOVES + DETOURS) & (outcome == Kind.ERROR)
     answers = {
         "viewed": outcome == Kind.PAGE_VIEW,
-        "served": _is_in(status, SERVED),
-        "refused": _is_in(status, MISSING) | has_moved & ~doubtful,
+        "served": is_among(status, SERVED),
+        "refused": is_among(status, MISSING) | has_moved & ~doubtful,
         "moved": has_moved,  # for the doubtful too
     }
     # A page may send some people to sign in and serve others, so a day without serving must pass.
@@ -38,8 +38,8 @@ def last_answers(asks: pl.DataFrame) -> pl.DataFrame:
     return asks.select("day", "page")[firsts].with_columns(**last)
 
 
-def _is_in(status: np.ndarray, statuses: tuple[int, ...]) -> np.ndarray:
-    """Ten times as fast as `np.isin`, for so few."""
+def is_among(status: np.ndarray, statuses: tuple[int, ...]) -> np.ndarray:
+    """For so few, comparing is quicker than `np.isin`."""
     return np.logical_or.reduce([status == each for each in statuses])
 
 

@@ -40,7 +40,7 @@ def _encode(found: re.Match[str]) -> str:
     return "".join(f"%{byte:02X}" for byte in found[0].encode(errors="surrogateescape"))
 
 
-def site_hosts(hosts: pl.Series) -> pl.Series:
+def plain_hosts(hosts: pl.Series) -> pl.Series:
     """Hosts without `www.`. One named by its address, or a catch-all, says nothing: it is empty."""
     unnamed = r"^(?:.*[0-9]{1,3}(?:[.-][0-9]{1,3}){3}.*|.*:.*|localhost|_|\*)$"
     return (

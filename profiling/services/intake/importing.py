@@ -38,10 +38,6 @@ def ingest_files(
     return [store_now(upload, progress) for upload in waiting], skipped
 
 
-def ingest_now(site: Site, name: str, stream: BinaryIO) -> Upload:
-    return store_now(uploads.receive(site, name, stream, wake_worker=False))
-
-
 def store_now(upload: Upload, progress: Progress = quiet) -> Upload:
     """See an upload's job through, and return the upload with its receipt."""
     job = upload.job and jobs.run_here(upload.job, ingest, progress)

@@ -61,9 +61,8 @@ def _unchanged_neighbours(build: Build) -> Iterator[UncutDay]:
     needed = around(around(build.changed)) - build.changed
     for number in sorted(needed & stored_days(build.site)):
         # Some of a day's page views are in sessions that began on the day before.
-        *before, row = days.filter(day__range=(to_date(number - 1), to_date(number))).order_by(
-            "day"
-        )
+        holders = days.filter(day__range=(to_date(number - 1), to_date(number)))
+        *before, row = holders.order_by("day")
         views = stored.unpack_sessions([each.views for each in (*before, row)], NO_VIEWS.columns)
         row.pk, row.sessions, row.page_views, row.digest, row.views = None, 0, 0, "", b""
         yield UncutDay(number, row, views.filter(day=number).sort("time", maintain_order=True))

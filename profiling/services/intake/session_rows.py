@@ -1,7 +1,5 @@
 """Filling the table of sessions, past the ORM, which is far too slow for a million rows."""
 
-from itertools import chain
-
 import numpy as np
 import polars as pl
 from django.db import connection
@@ -39,4 +37,5 @@ def _insert(table: str, rows: pl.DataFrame, site_id: int) -> None:
     marks = f"({'?, ' * rows.width}{site_id:d})"
     for part in rows.cast({"day": pl.String}).iter_slices(STATEMENT_ROWS):
         statement = f"INSERT INTO {table} VALUES {', '.join([marks] * len(part))}"
-        connection.connection.execute(statement, list(chain.from_iterable(part.rows())))
+        values = np.column_stack([column.to_numpy() for column in part])
+        connection.connection.execute(statement, values.ravel().tolist())

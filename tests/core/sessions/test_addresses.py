@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from profiling.core.sessions.addresses import mask_agents, mask_urls
-from profiling.core.sessions.texts import site_hosts
+from profiling.core.sessions.texts import plain_hosts
 
 addresses = st.one_of(
     st.ip_addresses(v=4).filter(lambda address: max(address.packed) > 31),
@@ -41,4 +41,4 @@ def test_an_agent_keeps_its_versions_and_loses_its_addresses():
 
 def test_a_host_that_is_named_by_its_address_has_no_name():
     hosts = pl.Series(["192.0.2.1", "dsl-192-0-2-1.example.net", "2001:db8::1", "a1.example.com"])
-    assert site_hosts(hosts).to_list() == ["", "", "", "a1.example.com"]
+    assert plain_hosts(hosts).to_list() == ["", "", "", "a1.example.com"]

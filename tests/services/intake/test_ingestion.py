@@ -14,7 +14,14 @@ from profiling.queries.sessions import day_digests, site_totals
 from profiling.services import jobs
 from profiling.services.intake import building, importing, publishing, uploads
 from tests.support.intake import DAY, MIDNIGHT, crowd, line, stream, visit
-from tests.support.intake_sites import BUILDING, adds_up, everything, ingest, stored_visits
+from tests.support.intake_sites import (
+    BUILDING,
+    adds_up,
+    everything,
+    ingest,
+    ingest_file,
+    stored_visits,
+)
 
 pytestmark = pytest.mark.usefixtures("run_jobs")
 
@@ -45,7 +52,7 @@ def test_a_line_counts_as_often_as_in_the_file_that_holds_it_most(site):
         for copies in (1, 3, 2):
             archive.writestr(f"{copies}.log", line() * copies)
     packed.seek(0)
-    assert importing.ingest_now(site, "logs.zip", packed).counts == {
+    assert ingest_file(site, "logs.zip", packed).counts == {
         "page_view": 3,
         "seen_before": 3,
     }
@@ -123,7 +130,7 @@ def test_an_upload_to_a_site_that_was_just_deleted_says_so(site):
 
 def test_a_cut_off_archive_keeps_its_whole_lines_and_says_so(site):
     packed = gzip.compress(stream(crowd()).getvalue())
-    receipt = importing.ingest_now(site, "a.gz", BytesIO(packed[: len(packed) // 2])).receipt
+    receipt = ingest_file(site, "a.gz", BytesIO(packed[: len(packed) // 2])).receipt
     assert receipt.page_views > 100
     assert receipt.unreadable == 0
     assert "a.gz: It is cut off" in receipt.warnings[0]
