@@ -7,7 +7,8 @@ A visits file is gzipped text: a session on each line, its URLs separated by spa
 
 import gzip
 import sys
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
@@ -20,32 +21,40 @@ from sklearn.preprocessing import normalize
 from profiling.core.evaluation.fit import cluster_pages, fit, leaf_pages
 from profiling.core.hunc.mining import mine
 from profiling.core.hunc.settings import TOP_DOWN, HuncSettings
-from profiling.core.profiles import JOURNEY, LANDING
+from profiling.core.profiles import JOURNEY, LANDING, Tree
 from profiling.core.sessions.table import Sessions
 from profiling.core.synthetic.planted import Planted
 from tests.support.traffic import loosely_planted
 
 GROUPS, SEEDS = 30, range(3)
 Changes = dict[str, object]
-"""Settings, and by a dotted name the parts of `profiling.core.hunc` to replace."""
+"""Settings, and by a dotted name the parts of `profiling.core` to replace."""
 
-ALONE: Changes = {"unc.obvious_niches": lambda landscape: set(), "unc.NOVELTY": 0}
-UNAIDED = ALONE | {"landscape.CLIMBS": 0, "refinement.SETTLING_STEPS": 0, "space.TRIES": 1}
+ALONE: Changes = {"hunc.unc.obvious_niches": lambda landscape: set(), "hunc.unc.NOVELTY": 0}
+UNAIDED = ALONE | {
+    "hunc.landscape.CLIMBS": 0,
+    "hunc.refinement.SETTLING_STEPS": 0,
+    "hunc.space.TRIES": 1,
+}
 PAPERS_SEARCH = UNAIDED | {"population": 20, "mutation": 0, "rounds": 1}
 VARIANTS: dict[str, Changes] = {
     "As built": {},
-    "No evolution, only obvious niches": {"unc.evolved_niches": lambda landscape, rng: set()},
+    "No evolution, only obvious niches": {"hunc.unc.evolved_niches": lambda landscape, rng: set()},
     "Evolution alone": ALONE,
     "Evolution alone, 0 generations": ALONE | {"generations": 0},
     "Unaided evolution": UNAIDED,
     "Unaided evolution, 0 generations": UNAIDED | {"generations": 0},
-    "Unaided evolution, free scale": UNAIDED | {"space.SCALE_RANGE": (1e-11, 7.3)},
+    "Unaided evolution, free scale": UNAIDED | {"hunc.space.SCALE_RANGE": (1e-11, 7.3)},
     "Unaided, one population of 20, no mutation": PAPERS_SEARCH,
-    "Evolved niches need no novelty": {"unc.NOVELTY": 0},
-    "No support needed": {"extraction.CLOSE": {JOURNEY: 0, LANDING: 0}},
-    "Variants not merged": {"variants.ONE_GROUP": 0},
+    "Evolved niches need no novelty": {"hunc.unc.NOVELTY": 0},
+    "No support needed": {"hunc.extraction.CLOSE": {JOURNEY: 0, LANDING: 0}},
+    "Variants not merged": {"hunc.variants.ONE_GROUP": 0},
+    "Ties go by the order of URLs": {
+        f"{module}.in_precedence": lambda prototypes, similarity: sorted(prototypes)
+        for module in ("hunc.landscape", "profiles")
+    },
     "Every session assigned": {"min_similarity": 0.05},
-    "No sampling": {"sample.SAMPLE_SIZE": 10**9},
+    "No sampling": {"hunc.sample.SAMPLE_SIZE": 10**9},
     "Site structure": {"similarity": "structure"},
     "MinPC": {"similarity": "minpc"},
     "Top-down": {"hierarchy": TOP_DOWN},
@@ -57,31 +66,35 @@ VARIANTS: dict[str, Changes] = {
 }
 
 
-def mined(sessions: Sessions, changes: Changes, seed: int = 0):
+@contextmanager
+def miner(changes: Changes) -> Iterator[Callable[..., Tree]]:
     settings = {name: value for name, value in changes.items() if "." not in name}
     with ExitStack() as patches:
         for name in changes.keys() - settings.keys():
-            patches.enter_context(patch(f"profiling.core.hunc.{name}", changes[name]))
-        return mine(sessions, HuncSettings(seed=seed, resamples=1, **settings))
+            patches.enter_context(patch(f"profiling.core.{name}", changes[name]))
+        yield lambda data, seed=0: mine(data, HuncSettings(seed=seed, resamples=1, **settings))
 
 
 def on_planted(planted: Planted, changes: Changes) -> list[float]:
-    """Groups found, journeys, landings, and the share of the noise that is left out."""
-    tree = mined(planted.sessions, changes)
-    journeys = sum(leaf.kind == JOURNEY for leaf in tree.leaves)
-    left_out = np.mean(tree.assign(planted.sessions).profiles[planted.truth < 0] == 0)
+    """Groups found, journeys, landings, the noise left out, and the agreement with the groups."""
+    with miner(changes) as mined:
+        tree = mined(planted.sessions)
+        assigned = tree.assign(planted.sessions).profiles
+    journeys, members = sum(leaf.kind == JOURNEY for leaf in tree.leaves), planted.truth >= 0
     return [
         len(planted.found(leaf_pages(tree), 0.75)),
         journeys,
         len(tree.leaves) - journeys,
-        left_out,
+        np.mean(assigned[~members] == 0),
+        adjusted_rand_score(planted.truth[members], assigned[members]),
     ]
 
 
 def on_real(earlier: Sessions, later: Sessions, changes: Changes) -> list[float]:
     """Leaves, their fit on later sessions, and the agreement of two seeds."""
-    trees = [mined(earlier, changes, seed) for seed in (0, 1)]
-    agreement = adjusted_rand_score(*(tree.assign(earlier).profiles for tree in trees))
+    with miner(changes) as mined:
+        trees = [mined(earlier, seed) for seed in (0, 1)]
+        agreement = adjusted_rand_score(*(tree.assign(earlier).profiles for tree in trees))
     return [len(trees[0].leaves), fit(leaf_pages(trees[0]), later), agreement]
 
 
@@ -118,7 +131,8 @@ def departures(real: dict[str, tuple[Sessions, Sessions]]) -> None:
         loosely_planted(8000, seed, groups=GROUPS, sections=10, pages=1000, noise=0.5)
         for seed in SEEDS
     ]
-    row("Variant", "Found", "Journeys", "Landings", "Noise out", "Leaves", "Fit", "Two seeds")
+    on_sites = "Found", "Journeys", "Landings", "Noise out", "Agreement"
+    row("Variant", *on_sites, "Leaves", "Fit", "Two seeds")
     for name, changes in VARIANTS.items():
         planted = np.mean([on_planted(site, changes) for site in sites], axis=0)
         visits = np.mean([on_real(*parts, changes) for parts in real.values()], axis=0)
@@ -138,9 +152,10 @@ def noise() -> None:
     random, chances = np.random.default_rng(0), 1 / np.arange(1, 301)
     drawn = random.choice(300, (5000, 6), p=chances / chances.sum())
     visits = Sessions.from_lists(map(str, pages[: random.integers(1, 7)]) for pages in drawn)
-    untested = {"mining.without_noise": lambda landscape, prototypes: prototypes}
-    row("Profiles in pure noise", len(mined(visits, {}).leaves))
-    row("Without the test of chance", len(mined(visits, untested).leaves))
+    untested = {"hunc.mining.without_noise": lambda landscape, prototypes: prototypes}
+    for name, changes in (("Profiles in pure noise", {}), ("Without the test of chance", untested)):
+        with miner(changes) as mined:
+            row(name, len(mined(visits).leaves))
 
 
 if __name__ == "__main__":

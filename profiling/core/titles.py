@@ -81,12 +81,11 @@ class Titles:
         return _is_numbered(url, self.stock)
 
     def _context(self, url: str) -> str:
-        """The title of the folder above, if it and the page's own are a word each."""
+        """The title of the folder above, if that is short and the page's own is one word."""
         title = self.page(url)
-        longer = self.page(url, steps=2).split()
-        if len(longer) != 2 or " " in title or longer[0].lower() == title.lower():
-            return ""
-        return longer[0]
+        context = self.page(url, steps=2).rpartition(" ")[0]
+        helps = " " not in title and context.count(" ") <= 1 and context.lower() != title.lower()
+        return context if helps else ""
 
 
 @lru_cache(CACHED)

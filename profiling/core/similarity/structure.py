@@ -58,20 +58,17 @@ class Paths:
     @cached_property
     def places(self) -> Any:
         """A sparse matrix of URLs by places. Each node has a column for each depth."""
-        from scipy.sparse import csr_array  # slow to import, and no other similarity needs it
-
         depths = np.diff(self.offsets)
-        columns = self.nodes * np.int64(self.deepest) + np.repeat(depths - 1, depths)
-        shape = len(depths), (int(self.nodes.max(initial=0)) + 1) * self.deepest
-        return csr_array((np.ones(len(columns), np.float32), columns, self.offsets), shape)
+        columns = self.nodes * self.deepest + np.repeat(depths - 1, depths)
+        return _ones(self.offsets, columns, (int(self.nodes.max(initial=0)) + 1) * self.deepest)
 
 
 class Structure:
     """For each place, the sessions that have pages there, and how many."""
 
     def __init__(self, sets: Sessions, paths: Paths) -> None:
-        held = (sets.matrix() @ paths.places).tocsc()
-        self._holders = held.indptr.astype(np.int64), held.indices.astype(np.int32), held.data
+        held = (_ones(sets.offsets, sets.pages, len(sets.urls)) @ paths.places).tocsc()
+        self._holders = held.indptr.astype(np.int64), held.indices, held.data
         self._paths = paths.offsets, paths.nodes, paths.deepest
         self._sizes = np.maximum(sets.lengths, 1.0)
         self._worth = np.zeros(held.shape[1])  # scratch
@@ -82,6 +79,14 @@ class Structure:
         _sum_pairs(prototype, *self._paths, *self._holders, self._worth, sums)
         sums /= self._sizes * max(1, len(prototype))
         return sums.round(12, out=sums)
+
+
+def _ones(offsets: Offsets, columns: np.ndarray, width: int) -> Any:
+    """A sparse matrix. Its rows are left unsorted, and 32-bit indices keep it small."""
+    from scipy.sparse import csr_array  # slow to import, and no other similarity needs it
+
+    cells = np.ones(len(columns), np.float32), columns.astype(np.int32), offsets.astype(np.int32)
+    return csr_array(cells, shape=(len(offsets) - 1, width))
 
 
 @kernel

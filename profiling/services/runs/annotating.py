@@ -13,7 +13,7 @@ def annotate(profile: Profile, label: str, note: str) -> None:
     label, note = " ".join(label.split()), note.strip()
     if len(label) > LONGEST_LABEL or len(note) > LONGEST_NOTE or "\0" in label + note:
         raise InputError(
-            f"A name is text of up to {LONGEST_LABEL} characters, and a note of up to {LONGEST_NOTE}."
+            f"A name is text of up to {LONGEST_LABEL} characters, a note {LONGEST_NOTE}."
         )
     # Locked, or a run that is being stored could copy the old name.
     site = Site.objects.select_for_update(no_key=True).get(pk=profile.run.site_id)
