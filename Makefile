@@ -7,7 +7,7 @@ run: .venv/.run
 	$(BIN)/webmine serve --demo
 
 test: lint
-	$(BIN)/python -m tests --quiet --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/python -m tests --quiet --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 lint: .venv/.dev
 	$(BIN)/ruff check

@@ -1,19 +1,18 @@
 import os
 import subprocess
 import sys
+from unittest.mock import patch
 
 import pytest
 from django.contrib.auth.models import User
-from django.db.models.functions import Now
+from django.db import transaction
 from hypothesis import settings as hypothesis_settings
 
-from profiling.models.jobs import Job
 from profiling.models.sites import Membership
 from profiling.services.jobs import heartbeat
-from profiling.services.jobs.claims import Claimant
-from profiling.services.jobs.workers import work_off
 from profiling.services.sites import site_named
 from tests.support.installation import Installation
+from tests.support.jobs import do_jobs
 from tests.support.programs import ROOT, find
 
 hypothesis_settings.register_profile(
@@ -24,6 +23,14 @@ hypothesis_settings.load_profile("seeded")
 SERVER_URL = os.environ.get("TEST_DATABASE_URL", "")
 # Playwright runs an event loop in the tests' thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a costly fixture go to one process: those of a file, or of the browser."""
+    for item in items:
+        group = "browser" if "demo_server" in item.fixturenames else item.nodeid.split("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 def need(found, name):
@@ -60,29 +67,23 @@ def stranger(db):
     return user
 
 
+@pytest.fixture(scope="module")
+def shared_site(django_db_setup, django_db_blocker):
+    """The `site` of a whole module, to fill once. What each test then changes is undone."""
+    with django_db_blocker.unblock(), transaction.atomic(), without_heartbeat():
+        yield site_named("example.com")
+        transaction.set_rollback(True)
+
+
 @pytest.fixture
-def run_jobs(db, monkeypatch):
-    """Does the waiting jobs of the given kinds, or of all, and those that follow from them."""
-    from profiling.tasks import handler_for
-
-    # The heartbeat's own connection cannot see into the test's transaction.
-    monkeypatch.setattr(heartbeat, "PULSE_SECONDS", 3600)
-
-    def run(*kinds, may_fail=False):
-        waiting = Job.objects.filter(state="waiting")
-        while (waiting.filter(kind__in=kinds) if kinds else waiting).exists():
-            if kinds:
-                waiting.exclude(kind__in=kinds).delete()
-            waiting.update(due_at=Now())
-            work_off(Claimant("tests", 1), only(kinds, handler_for))
-        if not may_fail:
-            assert not list(Job.objects.filter(state="failed").values_list("kind", "error"))
-
-    return run
+def run_jobs(db):
+    with without_heartbeat():
+        yield do_jobs
 
 
-def only(kinds, handler_for):
-    return lambda kind: handler_for(kind) if not kinds or kind in kinds else lambda work: None
+def without_heartbeat():
+    """Its own connection cannot see into a test's transaction."""
+    return patch.object(heartbeat, "PULSE_SECONDS", 3600)
 
 
 @pytest.fixture(scope="session")
@@ -128,39 +129,9 @@ def installation(install):
 
 
 @pytest.fixture(scope="session")
-def demo_server(install):
-    """`webmine serve --demo` with its jobs done. Tests share it, so leave the demo as it is."""
-    with install().serve("--demo") as server:
-        server.installation.wait_for_jobs()
-        yield server
-
-
-@pytest.fixture(scope="session")
 def browser():
     from tests.support.browser import CHROMIUM, chromium
 
     need(CHROMIUM, "Chromium")
     with chromium() as launched:
         yield launched
-
-
-@pytest.fixture(scope="session")
-def demo_cookies(browser, demo_server):
-    """Of one sign-in, since checking a password is slow by design."""
-    from tests.support.browser import sign_in
-
-    with browser.new_context(base_url=demo_server.url) as context:
-        sign_in(context.new_page(), "/")
-        return context.storage_state()
-
-
-@pytest.fixture
-def page(browser, demo_server, demo_cookies):
-    """A tab signed in to `demo_server`. An error in its console fails the test."""
-    errors = []
-    with browser.new_context(base_url=demo_server.url, storage_state=demo_cookies) as context:
-        tab = context.new_page()
-        tab.on("pageerror", errors.append)
-        tab.on("console", lambda said: errors.append(said.text) if said.type == "error" else None)
-        yield tab
-    assert not errors

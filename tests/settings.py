@@ -14,4 +14,5 @@ from webmine_site.settings import DATABASES  # noqa: E402
 
 if not os.environ["DATABASE_URL"]:
     DATABASES["default"]["TEST"] = {"NAME": f"{HOME.name}/test.sqlite3"}
+WHITENOISE_AUTOREFRESH = True  # or each test's client would first list every static file
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -104,7 +104,10 @@ def test_icicle_and_outline_move_together_and_back_undoes_it(page):
     names, boxes = page.locator("#table-outline .chip"), page.locator(".explorer .slice")
     broad = names.all_inner_texts()
     wait_for_charts(page)
-    boxes.nth(1).locator("path").click(force=True)  # the first is Plotly's unseen root
+    box = boxes.nth(1).locator("path")  # the first is Plotly's unseen root
+    box.hover(force=True)
+    expect(page.locator("tr.lit .chip")).to_have_text(broad[0])
+    box.click(force=True)
     page.wait_for_url(re.compile("zoom="))
     expect(names.nth(1)).not_to_have_text(broad[1])
     expect(names.first).to_have_text(broad[0])
@@ -139,3 +142,10 @@ def test_the_chosen_theme_lasts(overview):
     overview.get_by_role("button", name="light and dark").click()
     overview.reload()
     expect(overview.locator("html")).to_have_css("color-scheme", "dark")
+    overview.evaluate("localStorage.clear()")
+
+
+def test_a_click_on_a_day_shows_that_day(overview):
+    wait_for_charts(overview)
+    overview.locator(".chart .nsewdrag").click(delay=100)
+    overview.wait_for_url(re.compile(r"from=([\d-]+)&to=\1"))

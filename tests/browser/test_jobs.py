@@ -1,23 +1,43 @@
+"""A page that waits for a job."""
+
+import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import sign_in
+from tests.support.browser import PATIENCE
 
+POLL = "**/jobs/activity/*"
 ADD_JOB = """
 from profiling.models.jobs import Job
 from profiling.services.jobs import enqueue
 from profiling.services.sites import site_named
-enqueue(Job.Kind.AUTO_RUN, site_named("shop"), delay=3600)
+enqueue(Job.Kind.AUTO_RUN, site_named("waiting"), delay=3600)
 """
 
 
-def test_a_waiting_page_fills_in_though_the_server_restarted(installation, browser):
-    with installation.serve() as server, browser.new_context() as context:
-        installation.python(ADD_JOB)
-        tab = context.new_page()
-        sign_in(tab, f"{server.url}/sites/shop/")
-        expect(tab.locator("#activity")).to_contain_text("the next update is at")
-        with tab.expect_event("requestfailed"):
-            server.kill()
-        installation.sql("UPDATE profiling_job SET due_at = created_at")
-        server.start()
-        expect(tab.get_by_text("No sessions yet")).to_be_visible(timeout=60_000)
+@pytest.fixture
+def start_the_job(demo_server):
+    demo_server.installation.python(ADD_JOB)
+
+    def start():
+        demo_server.installation.sql("UPDATE profiling_job SET due_at = created_at")
+
+    yield start
+    start()
+
+
+def test_it_asks_on_through_an_outage_and_then_fills_in(page, errors, start_the_job):
+    page.goto("/sites/waiting/")
+    expect(page.locator("#activity")).to_contain_text("the next update is at")
+    with page.expect_event("requestfailed"):
+        page.route(POLL, lambda route: route.abort(), times=1)
+    with page.expect_response(lambda response: response.status == 502):
+        page.route(POLL, lambda route: route.fulfill(status=502), times=1)
+    start_the_job()
+    expect(page.get_by_text("No sessions yet")).to_be_visible(timeout=PATIENCE)
+    errors.clear()
+
+
+def test_it_leads_to_the_sign_in_page_once_signed_out(page, start_the_job):
+    page.goto("/sites/waiting/")
+    page.context.clear_cookies()
+    page.wait_for_url("**/login/?next=/sites/waiting/")

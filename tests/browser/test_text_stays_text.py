@@ -5,9 +5,16 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import sign_in
 from tests.support.dashboard import log_of
-from tests.support.pages import PHONE, SIDEWAYS, csv_rows, download, wait_for_charts
+from tests.support.pages import (
+    PHONE,
+    SIDEWAYS,
+    add_site,
+    choose_log,
+    csv_rows,
+    download,
+    wait_for_charts,
+)
 
 LINK, BOLD, FORMULA = '/<a href="x">a</a>', "/<b>bold</b>&lt;", "/=SUM(1,2)"
 LONG = "/" + "long" * 100
@@ -18,63 +25,60 @@ HOME = "/sites/odd/"
 
 
 @pytest.fixture(scope="module")
-def server(install):
-    installation = install()
+def odd_site(tab, demo_server):
     visits = [[LINK, BOLD, FORMULA, LONG], ["/a", "/a/b", "/a/c"]] * 40
-    log = installation.folder / "odd.log"
-    log.write_bytes(
-        log_of([[[quote(url) for url in visit] for visit in visits]]) + ROBOT_LINE.encode()
+    log = log_of([[[quote(url) for url in visit] for visit in visits]]) + ROBOT_LINE.encode()
+    add_site(tab, "odd")
+    with tab.expect_navigation():
+        choose_log(tab, "odd.log", log)
+    demo_server.installation.wait_for_jobs()
+    demo_server.installation.sql(
+        f"UPDATE profiling_profile SET label = '{NAME}' WHERE CAST(urls AS text) LIKE '%bold%'"
     )
-    installation.run("ingest", "odd", log)
-    with installation.serve() as running:
-        installation.wait_for_jobs()
-        installation.sql(
-            f"UPDATE profiling_profile SET label = '{NAME}' WHERE CAST(urls AS text) LIKE '%bold%'"
-        )
-        yield running
 
 
 @pytest.fixture
-def tab(browser, server):
-    with browser.new_context(base_url=server.url, viewport=PHONE) as context:
-        page = context.new_page()
-        sign_in(page, HOME)
-        yield page
+def phone(odd_site, page):
+    page.set_viewport_size(PHONE)
+    page.goto(HOME)
+    return page
 
 
-def shows(tab, where, *texts):
-    wait_for_charts(tab)
+def shows(phone, where, *texts):
+    wait_for_charts(phone)
     for text in texts:
-        expect(tab.locator(where)).to_contain_text(text)
-    expect(tab.locator(INJECTED)).to_have_count(0)
-    assert tab.evaluate(SIDEWAYS) <= 0
+        expect(phone.locator(where)).to_contain_text(text)
+    expect(phone.locator(INJECTED)).to_have_count(0)
+    assert phone.evaluate(SIDEWAYS) <= 0
 
 
-def test_in_pages_and_charts(tab):
-    shows(tab, "#who", NAME)
-    tab.goto(f"{HOME}profiles/")
-    shows(tab, ".explorer .iciclelayer", NAME)
-    tab.get_by_role("link", name=NAME).click()
-    shows(tab, "#paths .sankey", LINK, BOLD, FORMULA)
-    tab.locator("#apart").get_by_role("link", name=BOLD).click()
-    shows(tab, "h1", BOLD)
-    tab.goto(f"{HOME}pages/one/?url={LONG}")
-    shows(tab, "#sources", FORMULA)
-    tab.goto(f"{HOME}robots/")
-    shows(tab, "main", ROBOT)
+def test_in_pages_and_charts(phone):
+    shows(phone, "#who", NAME)
+    phone.goto(f"{HOME}profiles/")
+    shows(phone, ".explorer .iciclelayer", NAME)
+    phone.get_by_role("link", name=NAME).click()
+    shows(phone, "#paths .sankey", LINK, BOLD, FORMULA)
+    phone.locator("#apart").get_by_role("link", name=BOLD).click()
+    shows(phone, "h1", BOLD)
+    phone.goto(f"{HOME}pages/one/?url={LONG}")
+    shows(phone, "#sources", FORMULA)
+    phone.goto(f"{HOME}robots/")
+    shows(phone, "main", ROBOT)
 
 
-def test_in_exports(tab):
-    assert f"'{NAME}" in [row[0] for row in csv_rows(tab, tab.locator("#who .export"))]
-    tab.goto(f"{HOME}pages/")
-    assert {LINK, BOLD, FORMULA, LONG} <= {row[0] for row in csv_rows(tab, tab.locator(".export"))}
-    tab.goto(f"{HOME}robots/")
-    rows = [row for link in tab.locator(".export").all() for row in csv_rows(tab, link)]
+def test_in_exports(phone):
+    assert f"'{NAME}" in [row[0] for row in csv_rows(phone, phone.locator("#who .export"))]
+    phone.goto(f"{HOME}pages/")
+    assert {LINK, BOLD, FORMULA, LONG} <= {
+        row[0] for row in csv_rows(phone, phone.locator(".export"))
+    }
+    phone.goto(f"{HOME}robots/")
+    rows = [row for link in phone.locator(".export").all() for row in csv_rows(phone, link)]
     assert any(f"'{ROBOT}" in row for row in rows)
 
 
-def test_in_the_report(tab, tmp_path):
+def test_in_the_report(phone, tmp_path):
     report = tmp_path / "report.html"
-    download(tab, tab.get_by_role("link", name="Download report")).save_as(report)
-    tab.goto(report.as_uri())
-    shows(tab, "main", NAME, LINK, BOLD, FORMULA)
+    download(phone, phone.get_by_role("link", name="Download report")).save_as(report)
+    phone.goto(report.as_uri())
+    shows(phone, "main", NAME, LINK, BOLD, FORMULA)

@@ -8,6 +8,7 @@ from tests.support.installation import PASSWORD, USERNAME
 from tests.support.programs import find
 
 CHROMIUM = find("chromium") or find("chromium-browser") or find("google-chrome")
+PATIENCE = 120_000  # ms; a first job may have to compile
 
 
 @contextmanager

@@ -21,6 +21,10 @@ from profiling.services.runs.trees import publish_tree
 FIRST_DAY = date(2026, 3, 1)
 BIKES = ["/shop", "/shop/bikes", "/shop/cart"]
 HATS = ["/shop", "/shop/hats", "/shop/hats/wool"]
+HALF_WAY = ["/shop", "/shop/bikes", "/elsewhere", "/about"]
+FIRST = [BIKES] * 2 + [HATS] * 2
+SECOND = [HALF_WAY] + [BIKES] * 4 + [HATS] + [["/blog"]] * 3 + [["/odd", "/odder"]]
+SECOND_DAY = {"period": "1d"}
 
 
 def profile(number, parent, name, pages, kind=JOURNEY, leaf=True, **measures):
@@ -74,3 +78,7 @@ def exported(client, path, table, **query):
     """A table's CSV, as a dict for each row."""
     content = client.get(path, {"export": table, **query}).getvalue().decode("utf-8-sig")
     return list(csv.DictReader(io.StringIO(content)))
+
+
+def column(rows, *titles):
+    return [tuple(row[title] for title in titles) for row in rows]

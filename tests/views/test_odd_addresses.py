@@ -7,18 +7,19 @@ from django.test.utils import ContextList
 from profiling.views.common.tables import Table
 from tests.support.urls import ids_of, routes
 
-DAYS = ("from", "to", "on")
 RUNS = ("run", "old", "new", "like")
 OTHERS = (
     *("period", "levels", "zoom", "toggle", "q", "one", "other", "chart", "who", "url", "by"),
     *("profile", "only", "pages", "method", "length", "measure", "order", "precision", "coverage"),
     *("shown", "export"),
 )
-ODD = ("-1", "9" * 5000, "\0", "²")
-RANGES = [
-    ("1970-01-01", "2199-12-31"),
-    ("2199-12-31", "2199-01-01"),
-    ("0001-01-01", "9999-12-31"),
+# A value for all other parameters, with a first and a last day.
+ODD = [
+    ("-1", "1970-01-01", "2199-12-31"),
+    ("9" * 5000, "0001-01-01", "9999-12-31"),
+    ("\0", "\0", "-1"),
+    ("²", "²", "9" * 5000),
+    ("", "2199-12-31", "2199-01-01"),
 ]
 
 
@@ -40,9 +41,11 @@ def pages(client, sample):
 def test_no_query_breaks_a_page(client, pages):
     for address, tables in pages.items():
         own = [f"{table.name}-{key}" for table in tables for key in ("q", "sort", "page")]
-        queries = [dict.fromkeys([*DAYS, *OTHERS, *own], value) for value in ODD]
+        queries = [
+            dict.fromkeys([*OTHERS, *own], value) | {"from": first, "to": last, "on": first}
+            for value, first, last in ODD
+        ]
         queries += [dict.fromkeys(RUNS, value) for value in ("9" * 30, "\0")]
-        queries += [{"from": first, "to": last, "on": first} for first, last in RANGES]
         for query in queries:
             assert client.get(address, query).status_code < 500, (address, query)
 
@@ -52,6 +55,7 @@ def test_every_table_exports_in_the_order_of_any_column(client, pages):
     assert len(tables) > 30
     for address, table in tables:
         for column in table.columns:
+            assert column.sortable or column.kind in {"buttons", "trend"}, (address, column)
             query = {"export": table.name, f"{table.name}-sort": f"-{column.key}"}
             lines = client.get(address, query).getvalue().decode("utf-8-sig").splitlines()
             assert lines[0].strip('"').startswith(table.columns[0].title), (address, query)

@@ -70,7 +70,7 @@ class Dashboard:
 
     def show(self, template: str, **context: Any) -> HttpResponseBase:
         shared = {"board": self, "run": self.run, "period": self.totals.period}
-        return show(self.request, f"dashboard/{template}.html", shared | context)
+        return show(self.request, template, shared | context)
 
 
 def dashboard_view(title: str, needs_profiles: bool = False) -> Callable[[View], View]:
@@ -85,7 +85,7 @@ def dashboard_view(title: str, needs_profiles: bool = False) -> Callable[[View],
             board = Dashboard(request, site, _run_of(request, site, run_id), totals)
             is_ready = totals.period.span and totals.are_counted()
             if not is_ready or (needs_profiles and board.shares is None):
-                return board.show("not_ready", title=title)
+                return board.show("dashboard/not_ready.html", title=title)
             return view(board, **arguments)
 
         return site_view(with_board)

@@ -19,7 +19,7 @@ def overview(board: Dashboard) -> HttpResponseBase:
     summary, study = Summary(board.totals, board.run), board.quoted_study()
     shown = asked_choice(board.request, "chart", CHARTS, "sessions")
     return board.show(
-        "overview",
+        "dashboard/overview.html",
         summary=summary,
         charts=CHARTS,
         shown=shown,

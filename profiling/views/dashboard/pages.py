@@ -32,7 +32,7 @@ def pages(board: Dashboard) -> HttpResponseBase:
     ]
     rows = page_list(board.totals)
     table = board.table("pages", rows, columns, sort="-views", size=25, search=["url"])
-    return board.show("pages", pages=table)
+    return board.show("dashboard/pages.html", pages=table)
 
 
 @dashboard_view("Page")
@@ -41,10 +41,10 @@ def page(board: Dashboard) -> HttpResponseBase:
     use = PageUse(totals, url)
     counts, before = use.counts(totals), use.counts(totals.before)
     if not counts["views"]:
-        return board.show("page", url=url)
+        return board.show("dashboard/page.html", url=url)
     study = board.quoted_study()
     return board.show(
-        "page",
+        "dashboard/page.html",
         url=url,
         counts=counts,
         change={name: growth(counts[name], before[name], totals.period) for name in counts},

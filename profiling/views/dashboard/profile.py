@@ -35,7 +35,7 @@ def profile(board: Dashboard, number: int) -> HttpResponseBase:
         weights = [{"url": url, "weight": weight} for url, weight in share.profile.urls.items()]
         columns = [board.url_column(), Column("weight", "Weight", "decimal")]
         context["weights"] = board.table("weights", weights, columns, sort="-weight", size=SHORT)
-    return board.show("profile", **context)
+    return board.show("dashboard/profile.html", **context)
 
 
 def _pages(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:

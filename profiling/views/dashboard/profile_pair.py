@@ -27,7 +27,7 @@ def compare(board: Dashboard) -> HttpResponseBase:
         Column("other", other.title, "bar", template="dashboard/cells/pair.html"),
     ]
     return board.show(
-        "profile_pair",
+        "dashboard/profile_pair.html",
         choices=choices,
         sides=[_side("one", one, left), _side("other", other, right)],
         pages=board.table("pages", compared_pages(left, right), columns, size=15, search=["url"]),

@@ -33,7 +33,7 @@ def members(board: Dashboard, number: int) -> HttpResponseBase:
         columns.append(Column("weight", "Fit", template="dashboard/cells/fit.html", help=FIT_HELP))
     sort = "-weight" if share.profile else "-time"
     table = board.table("sessions", Behaviour(share).members(), columns, sort=sort, size=25)
-    return board.show("members", share=share, sessions=table)
+    return board.show("dashboard/members.html", share=share, sessions=table)
 
 
 @dashboard_view("Session")
@@ -46,7 +46,7 @@ def session(board: Dashboard, visitor: str, start: str) -> HttpResponseBase:
     placing = placing_of(board.totals.under(board.run), day, int(visitor), int(start))
     share = board.share(placing["profile"]) if placing and board.shares else None
     return board.show(
-        "session",
+        "dashboard/session.html",
         found=found,
         began=times[0],
         seconds=(times[-1] - times[0]).total_seconds(),

@@ -36,7 +36,7 @@ def tree(board: Dashboard) -> HttpResponseBase:
 
     rows = [_row(line, toggled) for line in lines]
     return board.show(
-        "tree",
+        "dashboard/tree.html",
         words=words,
         zoom=zoom,
         levels=min(levels, height(roots)),

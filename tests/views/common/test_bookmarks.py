@@ -4,7 +4,9 @@ import pytest
 
 from profiling.core.profiles import Tree
 from profiling.services.runs.requesting import delete_run
+from profiling.services.sites import site_named
 from tests.support.dashboard import BIKES, HATS, SHOP, count, log_of, profile, publish, upload
+from tests.support.jobs import do_jobs
 
 BIKE_BUYERS, HAT_BUYERS = 2, 3
 # Mined in another order, so that the same ids mean other profiles.
@@ -17,14 +19,15 @@ def visit(client, site, viewer):
     return lambda end: client.get(f"/sites/{site.slug}/{end}", follow=True)
 
 
-@pytest.fixture
-def gone(site, run_jobs):
+@pytest.fixture(scope="module", autouse=True)
+def gone(shared_site):
+    site = shared_site
     old = publish(site, SHOP)
-    upload(site, run_jobs, log_of([[BIKES, BIKES, HATS]]))
+    upload(site, do_jobs, log_of([[BIKES, BIKES, HATS]]))
     publish(site, LATER)
     run_id = old.pk
     delete_run(old)
-    count(site, run_jobs)
+    count(site, do_jobs)
     return run_id
 
 
@@ -53,7 +56,8 @@ def test_a_bookmark_outlasts_the_last_run(visit, site, gone):
     assert "no other has taken its place" in visit(f"profiles/{gone}/{BIKE_BUYERS}/").text
 
 
-def test_a_number_never_comes_to_mean_another_profile(site):
+def test_a_number_never_comes_to_mean_another_profile(db):
+    site = site_named("other")
     delete_run(publish(site, SHOP))
     moved = [replace(each, urls={f"/new/{each.id}": 1.0}) for each in SHOP.profiles]
     later = publish(site, replace(SHOP, profiles=tuple(moved)))

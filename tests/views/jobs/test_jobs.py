@@ -24,6 +24,21 @@ def test_health_notices_a_missing_worker(client, db):
     assert client.get("/healthz").status_code == 503
 
 
+def test_a_monitor_that_keeps_asking_does_not_fill_the_log(client, db, caplog):
+    assert client.get("/healthz").status_code == 503
+    assert not caplog.records
+
+
+def test_a_job_that_ends_while_a_page_is_made_still_makes_it_reload(client, site, job, monkeypatch):
+    def end_the_job(*_):
+        Job.objects.update(state="done")
+
+    monkeypatch.setattr("profiling.views.dashboard.board.shown_run", end_the_job)
+    page = client.get(reverse("overview", args=[site.slug])).text
+    assert "Working on your logs" in page
+    assert f"?shown={job.pk}" in page
+
+
 def test_health_and_pages_name_a_full_disk(client, site, job, monkeypatch):
     check_in("a worker")
     monkeypatch.setattr("profiling.queries.jobs.LEAST_FREE_BYTES", 2**80)

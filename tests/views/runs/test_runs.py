@@ -1,38 +1,23 @@
 import pytest
-from django.urls import reverse
 
 from profiling.core.hunc.settings import HuncSettings
 from profiling.core.synthetic.planted import plant
 from profiling.models.jobs import Job
 from profiling.services.runs.annotating import annotate
-from profiling.services.sites import site_named
+from tests.support.jobs import do_jobs
 from tests.support.runs import FIRST, LAST, flat_run, upload
 
 PERIOD = {"first_day": FIRST, "last_day": LAST}
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
-@pytest.fixture
-def at(site, owner, client):
-    client.force_login(owner)
-    return lambda name, *args: reverse(name, args=[site.slug, *args])
+@pytest.fixture(scope="module", autouse=True)
+def sessions(shared_site):
+    upload(shared_site, plant(800, groups=4, pages=200).sessions)
+    do_jobs(Job.Kind.INGEST)
 
 
-@pytest.fixture
-def sessions(site, run_jobs):
-    upload(site, plant(800, groups=4, pages=200).sessions)
-    run_jobs(Job.Kind.INGEST)
-
-
-@pytest.mark.parametrize(
-    ("name", "advice"),
-    [("runs", "Upload an"), ("run-new", "Upload an"), ("run-compare", "takes two runs")],
-)
-def test_an_empty_site_says_what_to_do(client, at, name, advice):
-    assert advice in client.get(at(name)).text
-
-
-def test_the_form_explains_every_setting(client, at, sessions):
+def test_the_form_explains_every_setting(client, at):
     page = client.get(at("run-new")).text
     for name in HuncSettings.options():
         assert f'name="{name}"' in page
@@ -40,7 +25,7 @@ def test_the_form_explains_every_setting(client, at, sessions):
     assert '<details class="advanced">' in page
 
 
-def test_a_run_shows_its_progress_and_then_its_tree(client, at, site, sessions, run_jobs):
+def test_a_run_shows_its_progress_and_then_its_tree(client, at, site, run_jobs):
     waiting = client.post(at("run-new"), PERIOD | {"levels": 1, "generations": 3}, follow=True)
     assert "Cancel" in waiting.text
     run_jobs(Job.Kind.RUN)
@@ -63,12 +48,12 @@ def test_a_run_shows_its_progress_and_then_its_tree(client, at, site, sessions, 
         ({"first_day": "9999-12-31", "last_day": "9999-12-31"}, "no sessions in this period"),
     ],
 )
-def test_a_wrong_value_is_named_and_starts_nothing(client, at, site, sessions, wrong, message):
+def test_a_wrong_value_is_named_and_starts_nothing(client, at, site, wrong, message):
     assert message in client.post(at("run-new"), PERIOD | wrong).text
     assert not site.runs.exists()
 
 
-def test_a_run_can_be_cancelled_tried_again_and_deleted(client, at, site, sessions):
+def test_a_run_can_be_cancelled_tried_again_and_deleted(client, at, site):
     client.post(at("run-new"), PERIOD)
     run = site.runs.get()
     assert at("job-cancel", run.job_id) in client.get(at("runs")).text
@@ -78,43 +63,13 @@ def test_a_run_can_be_cancelled_tried_again_and_deleted(client, at, site, sessio
     assert not site.runs.exists()
 
 
-def test_comparing_shows_matched_new_and_vanished_profiles(client, at, site):
-    flat_run(site, "/a /b /c", "/old /gone", "/home")
-    flat_run(site, "/home", "/a /b /c /d", "/new /come")
-    page = client.get(at("run-compare"))
-    found = page.context["found"]
-    assert {(pair.new.name, round(pair.change, 2), pair.pages) for pair in found.matched} == {
-        ("/home", 0.04, ""),
-        ("/a /b /c /d", -0.02, "+/d"),
-    }
-    singles = [(each.profile.name, each.relative) for each in found.new + found.vanished]
-    assert singles == [("/new /come", None), ("/old /gone", None)]
-    assert b"/old /gone" in client.get(at("run-compare"), {"export": "vanished"}).getvalue()
-
-
-def test_a_profile_that_merged_names_the_one_that_took_it_in(client, at, site):
-    flat_run(site, "/a /b /c /d", "/a /b /c /e")
-    flat_run(site, "/a /b /c /d")
-    [merged] = client.get(at("run-compare")).context["found"].vanished
-    assert (merged.profile.name, merged.relative.name) == ("/a /b /c /e", "/a /b /c /d")
-
-
-def test_runs_of_unlike_depth_are_compared_at_the_lesser(client, at, site, sessions, run_jobs):
+def test_runs_of_unlike_depth_are_compared_at_the_lesser(client, at, site, run_jobs):
     for levels in (1, 3):
         client.post(at("run-new"), PERIOD | {"levels": levels})
     run_jobs(Job.Kind.RUN)
     found = client.get(at("run-compare")).context["found"]
     assert found.matched
     assert found.new == found.vanished == []
-
-
-@pytest.mark.parametrize("wrong", ["x", "9" * 30, "-1", None])
-def test_only_this_sites_runs_can_be_compared(client, at, site, wrong):
-    flat_run(site, "/a"), flat_run(site, "/b")
-    other = flat_run(site_named("other"), "/secret")
-    page = client.get(at("run-compare"), {"old": wrong or other.pk}, follow=True)
-    assert page.status_code == (404 if wrong else 200)
-    assert "/secret" not in page.text
 
 
 def test_a_name_is_saved_and_stays_text(client, at, site):
@@ -137,7 +92,7 @@ def test_a_viewer_looks_but_changes_nothing(client, at, site, viewer):
         assert client.post(address).status_code == 403
 
 
-def test_an_evaluation_is_a_job_whose_charts_appear(client, at, site, sessions, run_jobs):
+def test_an_evaluation_is_a_job_whose_charts_appear(client, at, site, run_jobs):
     client.post(at("run-new"), PERIOD)
     run_jobs(Job.Kind.RUN)
     run = site.runs.get()

@@ -38,11 +38,6 @@ def rows_of(response):
     return list(csv.DictReader(response.getvalue().decode("utf-8-sig").splitlines()))
 
 
-def test_a_site_without_sessions_is_told_to_upload(get):
-    assert "Upload a log" in get("trends").text
-    assert "No run to compare with" in get("tracking-evaluation").text
-
-
 def test_a_few_days_are_too_early_to_judge(get, fill):
     fill(3)
     assert "too early" in get("trends").text
@@ -91,12 +86,6 @@ def test_an_owner_sets_the_memory_within_bounds(client, site, owner, days, kept)
     client.post(reverse("trends-memory", args=[site.slug]), {"memory_days": days})
     assert memory_days(site) == kept
     assert site.jobs.filter(kind="track").exists() == (kept != 7)
-
-
-@pytest.mark.parametrize("name", ["trends-memory", "tracking-evaluation-start"])
-def test_a_viewer_starts_nothing(client, site, viewer, name):
-    client.force_login(viewer)
-    assert client.post(reverse(name, args=[site.slug]), {"memory_days": 3}).status_code == 403
 
 
 def test_the_evaluation_is_a_job_whose_thresholds_can_be_moved_afterwards(

@@ -91,6 +91,7 @@ def test_saved_rules_rebuild_the_sessions_and_come_back_in_the_form(site, visit,
     ("wrong", "cause"),
     [
         ({"merge": "/a /b"}, "as a pattern"),
+        ({"exclude": "/a\0"}, "Null characters"),
         ({"log_format": "%h %t"}, "has no URL"),
         ({"hosts": "\n".join(map(str, range(201)))}, "at most 200 entries"),
     ],
