@@ -11,7 +11,7 @@ from profiling.core.synthetic.points import noisy_clusters
 
 
 def run(bench: Bench) -> None:
-    cluster_points(noisy_clusters(2, 200).points)  # loads the compiled code
+    cluster_points(noisy_clusters(2, 200).points)  # so that no timing holds an import
     for count in bench.pick([1500], [10_000, 30_000]):
         points(bench, count)
 

@@ -64,6 +64,14 @@ def test_clusters_in_a_row_are_not_taken_for_columns_in_unlike_units():
     assert np.sqrt(found.scales) == pytest.approx([1, 1], abs=0.1)
 
 
+@pytest.mark.filterwarnings("error")
+def test_very_tight_clusters_in_many_columns_are_found():
+    rng = np.random.default_rng(0)
+    tight = [rng.normal(centre, 1e-4, (100, 10)) for centre in (0.1, 0.9)]
+    found = cluster_points(np.vstack([*tight, rng.uniform(0, 1, (100, 10))]))
+    assert np.bincount(found.labels - OUTLIER).tolist() == [100, 100, 100]
+
+
 def test_rounded_values_are_not_clusters():
     assert len(cluster_points(np.random.default_rng(0).integers(0, 6, (900, 2))).centres) == 0
 
