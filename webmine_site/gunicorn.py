@@ -11,6 +11,7 @@ workers = int(os.environ.get("WEB_CONCURRENCY") or 2)
 worker_class = "gthread"  # a thread may take an hour over an upload without a time-out
 threads = 8
 timeout = 120
+limit_request_line = 8190  # as nginx; an address may quote a long URL from a log
 graceful_timeout = 3
 control_socket_disable = True
 logconfig_dict = {

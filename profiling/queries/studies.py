@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum, TextField, Value
+from django.db.models.functions import Coalesce, Lower, NullIf
 
 from profiling.models.jobs import Job
 from profiling.models.recommendations import Association, Itemset, RecommendationEvaluation, Study
@@ -79,7 +80,11 @@ class AssociationFilter:
     only_here: bool
 
     def pairs(self, study: Study | None) -> QuerySet[Association]:
-        pairs = study_associations(study)
+        """Each with its profile's `title`, to sort by."""
+        title = Coalesce(
+            NullIf("profile__label", Value("")), "profile__name", output_field=TextField()
+        )
+        pairs = study_associations(study).alias(title=Lower(title))
         pairs = pairs.filter(Q(profile=self.profile) if self.profile else Q(profile__is_leaf=True))
         if self.url:
             pairs = pairs.filter(Q(source=self.url) | Q(target=self.url))

@@ -1,11 +1,11 @@
 from django.urls import include, path
 
-from profiling.views.recommendations import associations, evaluation, links, lists, studies
+from profiling.views.recommendations import associations, evaluation, links, lists, studies, trying
 
 recommendation_patterns = [
     path("", lists.by_page, name="recommendations"),
     path("profiles/", lists.by_profile, name="profile-recommendations"),
-    path("try/", lists.try_session, name="try-session"),
+    path("try/", trying.try_session, name="try-session"),
     path("by-page.csv", lists.page_csv, name="recommendations-by-page-csv"),
     path("by-profile.csv", lists.profile_csv, name="recommendations-by-profile-csv"),
     path("study/", studies.start, name="study-new"),

@@ -44,11 +44,11 @@ def associations(request: SiteRequest, site: Site) -> HttpResponseBase:
     return show(request, "recommendations/associations.html", context)
 
 
-def _profile_column(request: SiteRequest) -> Column:
+def _profile_column(request: SiteRequest, order: str = "") -> Column:
     def href(row: Any) -> str:
         return link(request, "associations", profile=row.profile.number)
 
-    return Column("profile", "Profile", "profile", href, order="profile__name")
+    return Column("profile", "Profile", "profile", href, order=order)
 
 
 def _pair_table(request: SiteRequest, pairs: QuerySet[Association]) -> Table:
@@ -60,7 +60,7 @@ def _pair_table(request: SiteRequest, pairs: QuerySet[Association]) -> Table:
     columns = [
         page("source", "Who opens"),
         page("target", "Also opens"),
-        _profile_column(request),
+        _profile_column(request, order="title"),
         Column("only_here", "Only here", template="recommendations/only_here_cell.html"),
         Column("sessions", "Sessions", "number", help="Of the profile, with both pages"),
         *_beside_site("support", "percent", "The share of its sessions with both pages"),

@@ -1,23 +1,21 @@
+"""What to recommend from each page, and to each profile."""
+
 from collections.abc import Iterator, Sequence
 
 from django.http import Http404, HttpRequest, HttpResponseBase
 
 from profiling.core.recommendations.reasons import Recommendation
-from profiling.core.recommendations.settings import LEARNED
 from profiling.exports.download import csv_response
 from profiling.exports.recommendations import BY_PAGE, BY_PROFILE, ranked_rows
-from profiling.forms.recommendations import SessionForm
 from profiling.models.recommendations import PageList, Study
 from profiling.models.runs import Profile
 from profiling.models.sites import Site
-from profiling.queries.advice import advise
 from profiling.queries.recommendations import (
     lists_by_profile,
-    live_study,
     page_lists,
     page_recommendations,
 )
-from profiling.queries.studies import Shown, shown_live
+from profiling.queries.studies import Shown
 from profiling.views.common.access import site_view
 from profiling.views.common.addresses import asked_text, link, profile_link
 from profiling.views.common.columns import SESSIONS, Column, page_column
@@ -51,7 +49,7 @@ def by_page(request: SiteRequest, site: Site) -> HttpResponseBase:
 def _one_page(request: SiteRequest, site: Site, shown: Shown, url: str) -> HttpResponseBase:
     found = page_recommendations(site, url, shown.study)
     empty = "This page has no list: it is unknown, not public, or too few people opened it."
-    table = _table(request, found, page_column(request, "url", "Link to"), CHANCE, empty)
+    table = offer_table(request, found, page_column(request, "url", "Link to"), CHANCE, empty)
     context = {"shown": shown, "url": url, "table": table}
     return show(request, "recommendations/page.html", context)
 
@@ -69,7 +67,6 @@ def by_profile(request: SiteRequest, site: Site) -> HttpResponseBase:
         for profile, found in _profile_lists(shown.study)
         if profile.is_leaf
     ]
-
     columns = [
         Column("profile", "Profile", "profile", lambda row: profile_link(request, row["profile"])),
         Column("profile__sessions", "Sessions", "number"),
@@ -84,29 +81,9 @@ def by_profile(request: SiteRequest, site: Site) -> HttpResponseBase:
 
 
 @site_view
-def try_session(request: SiteRequest, site: Site) -> HttpResponseBase:
-    form = SessionForm(request.GET)
-    context = {"shown": shown_live(site, live_study(site)), "form": form}
-    if form.is_valid():
-        urls, method = form.cleaned_data["pages"], form.cleaned_data["method"] or LEARNED
-
-        def go_on(row: Recommendation) -> str:
-            pages = "\n".join([*urls, row.url])
-            return link(request, "try-session", pages=pages, method=method)
-
-        if advice := advise(site, urls, method=method):
-            first = Column("url", "Offer", "url", go_on)
-            empty = "There is no other public page to offer."
-            score = CHANCE if method == LEARNED else Column("score", "Score", "decimal")
-            table = _table(request, advice.recommendations, first, score, empty)
-            context |= {"advice": advice, "table": table}
-    return show(request, "recommendations/try.html", context)
-
-
-@site_view
 def page_csv(request: SiteRequest, site: Site) -> HttpResponseBase:
     rows = page_lists(site, _finished_study(request, site)).order_by("-sessions", "pk")
-    lists = (([row.url], row.recommendations) for row in rows.iterator(500))
+    lists = (([row.url], row.recommendations) for row in rows.iterator())
     return csv_response(f"{site.slug}-recommendations-by-page.csv", BY_PAGE, ranked_rows(lists))
 
 
@@ -128,8 +105,8 @@ def _profile_lists(study: Study | None) -> Iterator[tuple[Profile, list[Recommen
     return lists_by_profile(study.run, study) if study and study.run else iter(())
 
 
-def _table(
-    request: HttpRequest, found: Sequence[Recommendation], first: Column, score: Column, empty: str
+def offer_table(
+    request: HttpRequest, found: Sequence[Recommendation], page: Column, score: Column, empty: str
 ) -> Table:
     reason = Column("reason", "Why", template="recommendations/reason_cell.html")
-    return Table(request, "recommendations", found, [first, score, reason], empty=empty)
+    return Table(request, "recommendations", found, [page, score, reason], empty=empty)

@@ -11,7 +11,7 @@ from profiling.core.profiles import main_pages
 from profiling.forms.runs import ProfileForm, RunForm
 from profiling.models.runs import Profile, Run
 from profiling.models.sites import Site
-from profiling.queries.runs import chosen_run, current_run, site_runs
+from profiling.queries.runs import current_run, named_run, site_runs
 from profiling.queries.sessions import data_span
 from profiling.services.runs.annotating import annotate
 from profiling.services.runs.requesting import delete_run, request_run
@@ -64,8 +64,9 @@ def run_page(request: SiteRequest, site: Site, run_id: int) -> HttpResponseBase:
 def new_run(request: SiteRequest, site: Site) -> HttpResponseBase:
     period = asked_period(request)
     initial = {"first_day": period.first, "last_day": period.last}
-    if request.GET.get("like") and (model := chosen_run(site, request.GET["like"])):
-        initial = {"first_day": model.first_day, "last_day": model.last_day, **model.settings}
+    if run_id := request.GET.get("like"):
+        like = named_run(site, run_id)
+        initial = {"first_day": like.first_day, "last_day": like.last_day, **like.settings}
     form = RunForm(request.POST or None, initial=initial)
     if form.is_valid():
         first, last = form.cleaned_data["first_day"], form.cleaned_data["last_day"]

@@ -65,6 +65,15 @@ def test_associations_are_shown_for_one_page_or_profile(ask, site):
     assert ask("associations", profile="x\0", url="\0").status_code == 200
 
 
+def test_associations_sort_by_the_names_that_are_shown(ask, site):
+    def names():
+        rows = rows_of(ask("associations", **{"export": "pairs", "pairs-sort": "profile"}))
+        return [row["Profile"] for row in rows]
+
+    site.runs.get().profiles.filter(name=names()[-1]).update(label="a first name")
+    assert names()[0] == "a first name" != names()[-1]
+
+
 def test_the_downloads_are_right_in_a_spreadsheet(ask, site):
     site.runs.get().profiles.update(label="=1+1")
     by_page = rows_of(ask("recommendations-by-page-csv"))
