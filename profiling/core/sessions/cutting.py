@@ -32,7 +32,7 @@ class Stretch(NamedTuple):
     """Some days, with all that their sessions depend on."""
 
     days: list[int]
-    views: list[pl.DataFrame]  # of those days and the days beside them
+    views: dict[int, pl.DataFrame]  # of those days and the days beside them, in order
 
 
 def stretches(
@@ -44,7 +44,7 @@ def stretches(
     size = 0
 
     def stretch() -> Stretch:
-        return Stretch(days, [held[day] for day in sorted(around(days) & held.keys())])
+        return Stretch(days, {day: held[day] for day in sorted(around(days) & held.keys())})
 
     for day, own in views:
         held[day] = own
@@ -60,14 +60,14 @@ def stretches(
 
 def cut(stretch: Stretch, timeout_minutes: int) -> pl.DataFrame:
     """The sessions that start on the stretch's days, in order of start."""
-    views = pl.concat(stretch.views, rechunk=True)
+    timeout = 60 * timeout_minutes
+    views = _within_reach(stretch, timeout)
     hashes, times, days = (views[name].to_numpy() for name in ("visitor", "time", "day"))
     urls = coded(views["url"])
     pages = hash_texts(urls.values).take(urls.codes)
     visitor, arrivals = group_by(hashes)
     visitors, sessions = np.full(len(arrivals), -1, VISITOR), np.empty(len(views), SESSION)
     session, place = np.empty((2, len(views)), np.int32)
-    timeout = 60 * timeout_minutes
     count = _number(visitor, times, days, pages, timeout, visitors, sessions, session, place)
 
     # Sessions that start together are ordered by content, as visitors' hashes differ by site.
@@ -80,6 +80,22 @@ def cut(stretch: Stretch, timeout_minutes: int) -> pl.DataFrame:
     rows[offsets.take(session) + place] = np.arange(len(views), dtype=np.uint32)
     rows = rows[np.repeat(np.isin(days[firsts[order]], stretch.days), lengths[order])]
     return views[rows].with_columns(first=place.take(rows) == 0)
+
+
+def _within_reach(stretch: Stretch, timeout: int) -> pl.DataFrame:
+    """The stretch's views. Of the two outer days, only visitors whose sessions may run into it."""
+    first, last = stretch.days[0], stretch.days[-1]
+    inside = pl.concat([own for day, own in stretch.views.items() if first <= day <= last])
+    if inside.is_empty():
+        return inside
+
+    def near(day: int, edge: int) -> pl.DataFrame:
+        views = stretch.views.get(day, inside.clear())
+        visitors = views["visitor"].filter((views["time"] - edge).abs() <= timeout)
+        return views.filter(views["visitor"].is_in(visitors.implode()))
+
+    before, after = near(first - 1, inside["time"][0]), near(last + 1, inside["time"][-1])
+    return pl.concat([before, inside, after], rechunk=True)
 
 
 @kernel

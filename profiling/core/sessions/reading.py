@@ -7,13 +7,11 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import polars as pl
 
 from profiling.core.groups import group_by
 from profiling.core.logs import files
 from profiling.core.logs.chunks import Chunk
-from profiling.core.logs.coded import Coded
 from profiling.core.logs.parse import parse
 from profiling.core.sessions import stored
 from profiling.core.sessions.cutting import cut, stretches
@@ -38,19 +36,7 @@ LONG_LOG = 3_000_000  # requests: enough to give every thread a large window
 class ReadChunk(NamedTuple):
     part: Part
     summary: Summary
-    clients: Coded
-
-
-class Clients(NamedTuple):
-    """The visitor and the address of each line of a chunk."""
-
-    visitors: np.ndarray
-    addresses: Coded
-
-    def distinct(self) -> pl.DataFrame:
-        _, firsts = group_by(self.visitors)
-        addresses = self.addresses.take(firsts).decoded()
-        return pl.DataFrame({"visitor": self.visitors[firsts], "client": addresses})
+    clients: pl.DataFrame  # the address of each visitor
 
 
 class Settled(NamedTuple):
@@ -65,7 +51,7 @@ class Reading:
     verdicts: Verdicts
     _statuses: list[pl.DataFrame]
     _views: pl.DataFrame
-    _clients: list[Clients]
+    _clients: list[pl.DataFrame]
 
     @cached_property
     def sessions(self) -> Sessions:
@@ -77,7 +63,7 @@ class Reading:
 
     def clients(self) -> pl.Series:
         """The address of each session."""
-        known = pl.concat([each.distinct() for each in self._clients]).unique("visitor")
+        known = pl.concat(self._clients).unique("visitor")
         wanted = pl.DataFrame({"visitor": self.sessions.visitors})
         return wanted.join(known, on="visitor", maintain_order="left")["client"]
 
@@ -96,13 +82,15 @@ def read_logs(
     notes: list[str] = []
     chunks = list(in_threads(lambda found: _read(*found, rules), _chunks(paths, rules, notes)))
     summary = Summary.total(chunk.summary for chunk in chunks)
-    clients = [Clients(chunk.part.lines.visitor, chunk.clients) for chunk in chunks]
+    clients = [chunk.clients for chunk in chunks]
     verdicts, settled = _judge(_windows(chunks, summary, rules), rules, keep_robots)
     receipt = summary.receipt(sum((each.counts for each in settled), Counter[str]()), notes)
     statuses = [each.statuses for each in settled]
     views = {day: own for each in settled for day, own in each.views.items()}
-    cut_stretch = partial(cut, timeout_minutes=rules.timeout_minutes)
-    sessions = in_threads(cut_stretch, stretches(views.items(), wanted=views))
+    del settled  # so that a day's views are freed once it is cut
+    days = sorted(views)
+    found = stretches(((day, views.pop(day)) for day in days), wanted=set(days))
+    sessions = in_threads(partial(cut, timeout_minutes=rules.timeout_minutes), found)
     return Reading(receipt, verdicts, statuses, pl.concat([stored.NO_SESSIONS, *sessions]), clients)
 
 
@@ -122,7 +110,10 @@ def _chunks(
 def _read(file: int, name: str, chunk: Chunk, rules: Rules) -> ReadChunk:
     parsed = parse(chunk, rules.time_zone, rules.log_format)
     lines = Lines.of(parsed.requests, NO_KEY)
-    return ReadChunk(Part(file, lines), summarise(parsed, lines, name), parsed.requests.client)
+    _, firsts = group_by(lines.visitor)
+    addresses = parsed.requests.client.take(firsts).decoded()
+    clients = pl.DataFrame({"visitor": lines.visitor[firsts], "client": addresses})
+    return ReadChunk(Part(file, lines), summarise(parsed, lines, name), clients)
 
 
 def _windows(

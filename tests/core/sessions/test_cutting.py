@@ -1,10 +1,16 @@
 from collections import defaultdict
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from profiling.core.sessions import cutting
 from tests.support.intake import DAY, FIREFOX, HOUR, MIDNIGHT, MINUTE, line, read, visit, visits
+
+
+@pytest.fixture(autouse=True)
+def each_day_is_cut_by_itself(monkeypatch):
+    monkeypatch.setattr(cutting, "STRETCH_VIEWS", 1)
 
 
 def test_a_session_ends_after_the_timeout():
@@ -18,9 +24,13 @@ def test_a_visitor_is_an_address_and_an_agent():
     assert visits(read(lines).sessions) == [["/a"], ["/b"], ["/c"]]
 
 
-def test_a_session_goes_on_past_midnight_and_past_the_end_of_a_stretch(monkeypatch):
-    monkeypatch.setattr(cutting, "STRETCH_VIEWS", 1)
+def test_a_session_goes_on_past_midnight():
     assert visits(read(visit("/a", "/b", "/c", at=MIDNIGHT - 40)).sessions) == [["/a", "/b", "/c"]]
+
+
+def test_a_pause_of_just_the_timeout_may_span_midnight():
+    lines = [line("/a", at=MIDNIGHT - MINUTE), line("/b", at=MIDNIGHT + 29 * MINUTE)]
+    assert visits(read(lines).sessions) == [["/a", "/b"]]
 
 
 def test_a_visitor_who_never_pauses_gets_a_session_a_day():
