@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from profiling import wording
 from profiling.charts.base import Chart, colour, short_name
 from profiling.queries.outline import Line
-from profiling.queries.shares import Share
+from profiling.queries.profile_share import Share
 
 CHARACTERS_ACROSS = 54
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-Numbers = NDArray[np.int32]
+from profiling.core.arrays import Ints
 
 
 class Vocabulary(dict[str, int]):
@@ -25,18 +24,28 @@ class Vocabulary(dict[str, int]):
         self.words.append(word)
         return number
 
-    def number(self, words: Iterable[str]) -> Numbers:
+    def number(self, words: Iterable[str]) -> Ints:
         return np.fromiter(map(self.__getitem__, words), np.int32)
 
-    def renumber(self, places: Numbers, words: Sequence[str]) -> Numbers:
+    def renumber(self, places: Ints, words: Sequence[str]) -> Ints:
         """The numbers of the words at some places in another list. Only those words are added.
 
         >>> Vocabulary(["/c"]).renumber(np.array([2, 1, 2]), ["/a", "/b", "/c"]).tolist()
         [0, 1, 0]
         """
-        # One position wins each word's entry, which finds the distinct ones without a sort.
-        table, positions = np.empty(len(words), np.int32), np.arange(len(places), dtype=np.int32)
-        table[places] = positions
-        distinct = places[table.take(places) == positions]
-        table[distinct] = self.number(map(words.__getitem__, distinct.tolist()))
-        return table.take(places)
+        used, numbers = only_used(places, words)
+        return self.number(used).take(numbers)
+
+
+def only_used(places: Ints, words: Sequence[str]) -> tuple[list[str], Ints]:
+    """The words at some places, each once, and the same places in that shorter list.
+
+    >>> only_used(np.array([2, 0, 0]), ["/a", "/b", "/c"])
+    (['/c', '/a'], array([0, 1, 1], dtype=int32))
+    """
+    # One position wins each word's entry, which finds the distinct ones without a sort.
+    table, positions = np.empty(len(words), np.int32), np.arange(len(places), dtype=np.int32)
+    table[places] = positions
+    distinct = places[table.take(places) == positions]
+    table[distinct] = positions[: len(distinct)]
+    return [words[place] for place in distinct.tolist()], table.take(places)

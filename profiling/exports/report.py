@@ -7,12 +7,12 @@ import polars as pl
 from django.template.loader import render_to_string
 
 from profiling.models.recommendations import Study
-from profiling.queries.behaviour import Traits
 from profiling.queries.page_use import page_list
 from profiling.queries.recommendations import best_links
 from profiling.queries.shares import Shares
 from profiling.queries.summary import Summary
 from profiling.queries.totals import Totals
+from profiling.queries.traits import Traits
 
 STYLES = Path(__file__).parents[1] / "static" / "profiling" / "css"
 SHEETS = ("theme.css", "palette.css", "layout.css", "parts.css", "tables.css", "report.css")

@@ -22,7 +22,7 @@ class TotalsBlock(models.Model):
 
 
 class TotalsPart(models.Model):
-    """One shard of one shelf of a block: see core/totals/shelves.py."""
+    """One shard of one shelf of a block: see core/totals/parts.py."""
 
     block = models.ForeignKey(TotalsBlock, models.CASCADE, related_name="parts", db_index=False)
     shelf = models.CharField(max_length=10)

@@ -10,63 +10,29 @@ from polars import col
 
 from profiling.core.profiles import CORE_WEIGHT
 from profiling.core.totals import shelves
-from profiling.core.totals.shelves import Trait
-from profiling.queries.shares import Share
-from profiling.queries.totals import Shards, Totals
+from profiling.queries.profile_share import Share
+from profiling.queries.totals import Totals
 from profiling.queries.traffic import Traffic, by_day
-
-DIRECT = "Direct, or not logged"
-
-
-class Traits:
-    """Where sessions came from, on what, and when."""
-
-    def __init__(self, totals: Totals, shards: Shards = None) -> None:
-        self.totals, self.rows = totals, totals.sums(shelves.TRAITS, shards)
-
-    def referrers(self) -> pl.DataFrame:
-        name = self.totals.word("value").replace("", DIRECT)
-        return self._of(Trait.REFERRER).with_columns(name=name)
-
-    def devices(self) -> pl.DataFrame:
-        names = pl.Series([device.capitalize() for device in shelves.DEVICES])
-        return self._of(Trait.DEVICE).with_columns(name=pl.lit(names).gather("value"))
-
-    def hours(self, column: str = "share") -> list[float]:
-        found = dict(self._of(Trait.HOUR).select("value", column).iter_rows())
-        return [found.get(hour, 0) for hour in range(24)]
-
-    def _of(self, trait: Trait) -> pl.DataFrame:
-        rows = self.rows.filter(trait=trait.value)
-        return rows.with_columns(share=col("sessions") / col("sessions").sum())
-
-
-def hourly_sessions(totals: Totals, shards: Shards = None) -> list[int]:
-    """For each hour of each logged day."""
-    rows = totals.daily(shelves.TRAITS, shards).filter(trait=Trait.HOUR.value)
-    days = totals.period.logged_days
-    hours = [by_day(rows.filter(value=hour), "sessions", days) for hour in range(24)]
-    return [sessions for day in zip(*hours, strict=True) for sessions in day]
+from profiling.queries.traits import Traits
 
 
 class Behaviour:
     def __init__(self, share: Share) -> None:
-        self.share, self.totals, self.shards = share, share.shares.totals, share.shards
+        self.share, self.totals = share, share.shares.totals
+        self.leaves = [leaf.number for leaf in share.leaves]
 
     @cached_property
     def traffic(self) -> Traffic:
-        return Traffic.of(
-            self.totals.rows(shelves.TRAFFIC).filter(col("profile").is_in(self.shards))
-        )
+        return Traffic.of(self.totals.rows(shelves.TRAFFIC, self.leaves))
 
     @cached_property
     def traits(self) -> Traits:
-        return Traits(self.totals, self.shards)
+        return Traits(self.totals, self.leaves)
 
     @cached_property
     def pages(self) -> pl.DataFrame:
         """Each page with its counts, and the share of the sessions that opened it."""
-        rows = self.totals.sums(shelves.PAGES, self.shards)
+        rows = self.totals.sums(shelves.OPENED, self.leaves)
         return rows.with_columns(
             url=self.totals.word("page"), share=col("sessions") / self.share.sessions
         )
@@ -90,14 +56,14 @@ class Behaviour:
         if not self.totals.period.is_comparable:
             return []
         before = self.totals.before
-        rows = before.daily(shelves.TRAFFIC).filter(col("profile").is_in(self.shards))
+        rows = before.daily(shelves.TRAFFIC, self.leaves)
         return by_day(rows, "sessions", before.period.logged_days)
 
     def members(self) -> pl.DataFrame:
-        return described(self.totals, self.totals.daily(shelves.MEMBERS, self.shards))
+        return _described(self.totals, self.totals.daily(shelves.MEMBERS, self.leaves))
 
 
-def described(totals: Totals, members: pl.DataFrame) -> pl.DataFrame:
+def _described(totals: Totals, members: pl.DataFrame) -> pl.DataFrame:
     weight = col("weight") / shelves.WEIGHT_SCALE
     return members.with_columns(
         time=pl.from_epoch("start").dt.replace_time_zone("UTC"),
@@ -119,5 +85,5 @@ def compared_pages(one: Behaviour, other: Behaviour) -> pl.DataFrame:
 def placing_of(totals: Totals, day: date, visitor: int, start: int) -> dict[str, Any] | None:
     """A session's profile and weight, as they were counted."""
     members = replace(totals, period=totals.period.between(day, day)).daily(shelves.MEMBERS)
-    found = described(totals, members.filter(visitor=visitor, start=start))
+    found = _described(totals, members.filter(visitor=visitor, start=start))
     return found.row(0, named=True) if len(found) else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from profiling.queries.shares import Share
+from profiling.queries.profile_share import Share
 
 
 @dataclass(frozen=True)

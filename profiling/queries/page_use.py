@@ -8,10 +8,11 @@ from polars import col
 
 from profiling.core.totals import shelves
 from profiling.core.totals.shelves import Side
-from profiling.queries.behaviour import DIRECT
+from profiling.queries.comparing import growth_is_chance, ratio
 from profiling.queries.shares import Shares
 from profiling.queries.totals import Totals
-from profiling.queries.traffic import by_day, growth_is_chance, ratio
+from profiling.queries.traffic import by_day
+from profiling.queries.traits import DIRECT
 
 LEFT = "Left the site"
 
@@ -30,19 +31,18 @@ def page_list(totals: Totals) -> pl.DataFrame:
 class PageUse:
     def __init__(self, totals: Totals, url: str) -> None:
         self.totals = totals
-        self.page = totals.words.index_of(url) or 0
-        self.shards = [self.page % shelves.PAGE_SHARDS]
+        self.only = [totals.words.index_of(url) or 0]
 
     def counts(self, totals: Totals) -> dict[str, int]:
-        rows = totals.sums(shelves.USE, self.shards, page=self.page)
+        rows = totals.rows(shelves.ONE_PAGE, self.only)
         return rows.select(shelves.PAGE_COUNTS).sum().row(0, named=True)
 
     def daily_views(self) -> list[int]:
-        rows = self.totals.daily(shelves.USE, self.shards).filter(page=self.page)
+        rows = self.totals.daily(shelves.ONE_PAGE, self.only)
         return by_day(rows, "views", self.totals.period.logged_days)
 
     def profiles(self, shares: Shares) -> list[dict[str, Any]]:
-        rows = shares.totals.sums(shelves.USE, self.shards, page=self.page)
+        rows = shares.totals.sums(shelves.OPENERS, self.only)
         total = int(rows["sessions"].sum())
         return [
             {
@@ -65,7 +65,7 @@ class PageUse:
 
     @cached_property
     def _moves(self) -> pl.DataFrame:
-        rows = self.totals.sums(shelves.MOVES, self.shards, page=self.page)
+        rows = self.totals.sums(shelves.MOVES, self.only)
         return rows.with_columns(word=self.totals.word("other"))
 
 

@@ -7,29 +7,30 @@ import polars as pl
 from numpy.typing import NDArray
 
 from profiling.core.totals import shelves
-from profiling.queries.totals import Shards, Totals
+from profiling.core.totals.shelves import Columns
+from profiling.queries.totals import Only, Totals
 
 PAGES_IN_A_COLUMN = 4
 LEFT, OTHER = 0, -1
 NAMES = {LEFT: "Left the site", OTHER: "Other pages"}
 
 
-def click_paths(totals: Totals, shards: Shards) -> pl.DataFrame:
+def click_paths(totals: Totals, leaves: Only) -> pl.DataFrame:
     """Click (from 1), page, next and sessions, with the pages' names in `source` and `target`."""
-    folded = fold(totals.rows(shelves.STEPS, shards))
+    folded = fold(totals.columns(shelves.STEPS, leaves))
     source, target = (
         pl.col(end).replace_strict(NAMES, default=totals.word(end)) for end in ("page", "next")
     )
     return folded.with_columns(source=source, target=target)
 
 
-def fold(steps: pl.DataFrame) -> pl.DataFrame:
+def fold(steps: Columns) -> pl.DataFrame:
     """Each column keeps its few busiest pages; moves to and from the others are added up."""
     # In numpy: grouping a million distinct moves first would take longer than a page may.
-    step, page, following, sessions = (column.to_numpy() for column in steps)
+    step, page, following, sessions = (steps[name] for name in ("step", "page", "next", "sessions"))
     size = int(max(page.max(initial=0), following.max(initial=0))) + 1
     first = step == 0
-    arrivals = np.bincount((step + 1) * size + following, sessions, size * (shelves.PATH_STEPS + 1))
+    arrivals = np.bincount((step + 1) * size + following, sessions, size * len(shelves.PATH))
     arrivals[:size] = np.bincount(page[first], sessions[first], size)
     kept = np.concatenate([_main_pages(column) for column in arrivals.reshape(-1, size)])
     moves = pl.DataFrame(

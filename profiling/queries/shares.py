@@ -2,115 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from datetime import date
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from profiling import wording
-from profiling.core.profiles import JOURNEY, LANDING, main_pages
+from profiling.core.profiles import JOURNEY, LANDING
 from profiling.core.totals import shelves
-from profiling.models.runs import Profile, Run
+from profiling.models.runs import Run
+from profiling.queries.comparing import ratio
+from profiling.queries.profile_share import UNASSIGNED, Share
 from profiling.queries.totals import Totals
-from profiling.queries.traffic import (
-    growth,
-    growth_is_chance,
-    ratio,
-    shift,
-    shift_is_chance,
-    thinned,
-)
 
-UNASSIGNED = 0
-POOR_FIT = 0.15
-SMALL_RUN, SOME_DAYS = 5000, 30
+POOR_FIT = 0.15  # the rise in the share of sessions without a profile
+SMALL_RUN = 5000  # sessions
+MUCH_OLDER = 30  # days
 TOO_BROAD = 1 / 12  # of all journeys
-
-
-@dataclass(eq=False)
-class Share:
-    """A profile in a period. Number 0, which has no `profile`, is the sessions that fit none."""
-
-    shares: Shares = field(repr=False)
-    profile: Profile | None
-    daily: NDArray[np.int64]
-    sessions_before: int
-    parent: Share | None = field(default=None, repr=False)
-    children: list[Share] = field(default_factory=list, repr=False)
-
-    @property
-    def number(self) -> int:
-        return self.profile.number if self.profile else UNASSIGNED
-
-    @property
-    def title(self) -> str:
-        return self.profile.title if self.profile else "No profile"
-
-    @property
-    def colour(self) -> int | None:
-        return self.profile.colour if self.profile else None
-
-    @property
-    def kind(self) -> str:
-        return self.profile.kind if self.profile else ""
-
-    @property
-    def pages(self) -> str:
-        urls = main_pages(self.profile.urls) if self.profile else []
-        return ", ".join(wording.shorten(url, 60) for url in urls[:3])
-
-    @cached_property
-    def sessions(self) -> int:
-        return int(self.daily.sum())
-
-    @property
-    def share(self) -> float | None:
-        return ratio(self.sessions, self.shares.sessions)
-
-    @property
-    def shift(self) -> float | None:
-        return shift(self.share, ratio(self.sessions_before, self.shares.sessions_before))
-
-    @property
-    def shift_is_chance(self) -> bool:
-        every = self.shares
-        return shift_is_chance(
-            self.sessions, every.sessions, self.sessions_before, every.sessions_before
-        )
-
-    @property
-    def growth_is_chance(self) -> bool:
-        return growth_is_chance(self.sessions, self.sessions_before)
-
-    @property
-    def growth(self) -> float | None:
-        return growth(self.sessions, self.sessions_before, self.shares.totals.period)
-
-    @property
-    def trend(self) -> list[float]:
-        period = self.shares.totals.period
-        days = zip(period.logged_days, self.daily.tolist(), strict=True)
-        return [] if period.is_brief else thinned([n for day, n in days if day not in period.gaps])
-
-    @property
-    def ancestors(self) -> list[Share]:
-        return [*self.parent.ancestors, self.parent] if self.parent else []
-
-    def walk(self) -> Iterator[Share]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
-
-    @property
-    def leaves(self) -> list[Share]:
-        return [below for below in self.walk() if not below.children]
-
-    @property
-    def shards(self) -> list[int]:
-        return [leaf.number for leaf in self.leaves]
 
 
 class Shares:
@@ -121,9 +29,9 @@ class Shares:
         self.days: list[date] = totals.period.logged_days
         profiles = {profile.number: profile for profile in run.profiles.defer("prototypes")}
         numbers = [UNASSIGNED, *sorted(profiles)]
-        row = {number: at for at, number in enumerate(numbers)}
         daily, before = self._count(numbers)
         self.sessions, self.sessions_before = int(daily.sum()), int(before.sum())
+        row = {number: place for place, number in enumerate(numbers)}
         for profile in sorted(profiles.values(), key=lambda profile: -profile.level):
             if profile.parent:
                 daily[row[profile.parent]] += daily[row[profile.number]]
@@ -176,7 +84,7 @@ class Shares:
     def could_mine_more(self) -> bool:
         """Whether a small run places under half of its sessions, and left older logs unread."""
         run, span = self.run, self.totals.period.span
-        has_older = span is not None and (run.first_day - span[0]).days > SOME_DAYS
+        has_older = span is not None and (run.first_day - span[0]).days > MUCH_OLDER
         return has_older and run.sessions < SMALL_RUN and 2 * run.unassigned > run.sessions
 
     def _count(self, numbers: list[int]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from profiling.models.runs import Run
 from profiling.queries.changes import DAYS_TO_JUDGE, ListedChange, recent_changes
+from profiling.queries.comparing import growth, shift
 from profiling.queries.sessions import daily_traffic, data_warnings, last_request_time
 from profiling.queries.totals import Totals
-from profiling.queries.traffic import growth, shift, site_traffic
+from profiling.queries.traffic import site_traffic
 
 NEARLY_MIDNIGHT = timedelta(hours=2)
 

@@ -1,25 +1,29 @@
 """The job that brings daily totals up to date, for the whole site and under each kept run."""
 
 import hashlib
-from collections.abc import Iterable
 from datetime import date
-from functools import cache
 from typing import NamedTuple
 
+from profiling.core.threads import in_threads
 from profiling.core.totals import shelves
 from profiling.core.totals.blocks import plan_blocks
-from profiling.core.totals.counting import Counter, Part
-from profiling.core.totals.vocabulary import Vocabulary
-from profiling.models.dashboard import TotalsBlock, TotalsPart, TotalsVocabulary
+from profiling.core.totals.counting import run_parts, site_parts
+from profiling.core.totals.parts import Part, Shards
+from profiling.core.totals.visits import Clicks, Visits
+from profiling.core.vocabulary import Vocabulary
+from profiling.models.dashboard import TotalsPart, TotalsVocabulary
 from profiling.models.runs import Run
 from profiling.models.sites import Site
 from profiling.queries.runs import finished_runs, load_tree
-from profiling.queries.sessions import daily_traffic, day_digests, load_sessions, session_frame
-from profiling.queries.totals import used_words, vocabulary_of
+from profiling.queries.sessions import days_between, load_sessions, session_frame
+from profiling.queries.totals import stored_visits, used_words, vocabulary_of
+from profiling.services.bulk import insert_rows
 from profiling.services.jobs import Work, enqueue
 
 
 class Plan(NamedTuple):
+    """A block as it should be."""
+
     first_day: date
     last_day: date
     digest: str
@@ -32,58 +36,77 @@ class SessionsChanged(Exception):
 def count_totals(work: Work) -> None:
     plans = _plans(work.site)
     try:
-        _count_missing(work, plans)
+        _count_site(work, plans)
     except SessionsChanged:
         with work.publishing():  # the next job keeps the blocks that are still right
             enqueue(work.job.Kind.TOTALS, work.site)
         return
+    for run in finished_runs(work.site):
+        _count_run(work, run, plans)
     with work.publishing():
         _go_live(work.site, plans)
 
 
-def _plans(site: Site) -> list[Plan]:
-    digests = day_digests(site)
-    sizes = {row.day: row.sessions for row in daily_traffic(site) if row.day in digests}
+def _plans(site: Site, first: date | None = None, last: date | None = None) -> list[Plan]:
+    days = days_between(site, first, last).filter(sessions__gt=0)
+    rows = {row.day: row for row in days.values_list("day", "sessions", "digest", named=True)}
 
-    def plan(days: list[date]) -> Plan:
-        sources = [str(shelves.VERSION), site.time_zone, *(f"{d} {digests[d]}" for d in days)]
-        return Plan(days[0], days[-1], hashlib.sha256("\n".join(sources).encode()).hexdigest())
+    def plan(block: list[date]) -> Plan:
+        sources = [str(shelves.VERSION), site.time_zone, *(f"{d} {rows[d].digest}" for d in block)]
+        return Plan(block[0], block[-1], hashlib.sha256("\n".join(sources).encode()).hexdigest())
 
-    return [plan(days) for days in plan_blocks(sizes)]
+    return [plan(block) for block in plan_blocks({day: row.sessions for day, row in rows.items()})]
 
 
-def _count_missing(work: Work, plans: list[Plan]) -> None:
-    site, tree_of = work.site, cache(load_tree)
-    runs = [None, *finished_runs(site)]
-    stored = set(site.totals.values_list("run", "digest"))
-    words = Vocabulary(vocabulary_of(site))
-    for done, plan in enumerate(plans):
-        missing = [run for run in runs if (run and run.pk, plan.digest) not in stored]
-        if not missing:
-            continue
-        work.report(f"Counting {plan.first_day:%B %Y}", done / len(plans))
-        sessions = load_sessions(site, plan.first_day, plan.last_day)
-        facts = session_frame(site, plan.first_day, plan.last_day)
-        if plan not in _plans(site) or len(facts) != len(sessions):
+def _missing(work: Work, run: Run | None, plans: list[Plan]) -> list[Plan]:
+    stored = set(work.site.totals.filter(run=run).values_list("digest", flat=True))
+    return [plan for plan in plans if plan.digest not in stored]
+
+
+def _count_site(work: Work, plans: list[Plan]) -> None:
+    site, missing = work.site, _missing(work, None, plans)
+    vocabulary = Vocabulary(vocabulary_of(site))
+    sizes = [len(vocabulary.words)]  # before the first block, and after each
+
+    def read(plan: Plan) -> Clicks:
+        days = plan.first_day, plan.last_day
+        sessions, facts = load_sessions(site, *days), session_frame(site, *days)
+        if _plans(site, *days) != [plan] or len(facts) != len(sessions):
             raise SessionsChanged
-        known = len(words.words)
-        counter = Counter.of(sessions, facts, site.time_zone, words)
-        if len(words.words) > known:
-            with work.saving():
-                _store_words(site, words.words)
-        for run in missing:
-            assignment = tree_of(run).assign(sessions) if run else None
-            parts = counter.run_parts(assignment) if assignment else counter.site_parts()
-            _store_block(work, run, plan, parts)
+        clicks = Clicks.of(sessions, facts, site.time_zone, vocabulary)
+        sizes.append(len(vocabulary.words))
+        return clicks
+
+    for done, parts in enumerate(in_threads(site_parts, map(read, missing))):
+        work.report("Counting pages", done / len(missing))
+        with work.saving():
+            if sizes[done + 1] > sizes[done]:
+                _store_words(site, vocabulary.words[: sizes[done + 1]])
+            _store_block(site, None, missing[done], parts)
 
 
-def _store_block(work: Work, run: Run | None, plan: Plan, parts: Iterable[Part]) -> None:
-    block = TotalsBlock(site=work.site, run=run, version=shelves.VERSION, **plan._asdict())
-    rows = [TotalsPart(block=block, **part._asdict()) for part in parts]
-    with work.saving():
-        if run is None or Run.objects.select_for_update(no_key=True).filter(pk=run.pk).exists():
-            block.save()
-            TotalsPart.objects.bulk_create(rows)
+def _count_run(work: Work, run: Run, plans: list[Plan]) -> None:
+    """From what `_count_site` stored, which is far quicker to read than the sessions."""
+    if not (missing := _missing(work, run, plans)):
+        return
+    site, tree, words = work.site, load_tree(run), vocabulary_of(work.site)
+    shards = Shards({leaf.id: leaf.sessions for leaf in tree.leaves})
+
+    def count(visits: Visits) -> list[Part]:
+        return run_parts(visits, tree.assign(visits.as_sets(words)), shards)
+
+    blocks = (stored_visits(site, plan.digest) for plan in missing)
+    for done, parts in enumerate(in_threads(count, blocks)):
+        work.report("Counting profiles", done / len(missing))
+        with work.saving():
+            if not Run.objects.select_for_update(no_key=True).filter(pk=run.pk).exists():
+                return
+            _store_block(site, run, missing[done], parts)
+
+
+def _store_block(site: Site, run: Run | None, plan: Plan, parts: list[Part]) -> None:
+    block = site.totals.create(run=run, version=shelves.VERSION, **plan._asdict())
+    insert_rows(TotalsPart, [{"block": block.pk, **part._asdict()} for part in parts])
 
 
 def _store_words(site: Site, words: list[str]) -> None:
@@ -94,4 +117,12 @@ def _go_live(site: Site, plans: list[Plan]) -> None:
     removed, _ = site.totals.exclude(digest__in=[plan.digest for plan in plans]).delete()
     site.totals.filter(is_live=False).update(is_live=True)
     if removed:
-        _store_words(site, Vocabulary(vocabulary_of(site)).only(used_words(site)))
+        _blank_unused_words(site)
+
+
+def _blank_unused_words(site: Site) -> None:
+    """A deleted upload must leave no URL behind."""
+    words, used = vocabulary_of(site), used_words(site)
+    kept = [word if number in used else "" for number, word in enumerate(words)]
+    if kept != words:
+        _store_words(site, kept)

@@ -1,8 +1,10 @@
 from collections import Counter
 from datetime import date, timedelta
+from importlib import import_module
 from itertools import combinations_with_replacement
 
 import pytest
+from django.apps import apps
 
 from profiling.core.profiles import Tree
 from profiling.core.sessions.rules import Rules
@@ -10,11 +12,11 @@ from profiling.core.synthetic.log import log_bytes
 from profiling.core.synthetic.planted import plant
 from profiling.core.totals import blocks, shelves
 from profiling.models.jobs import Job
-from profiling.queries.behaviour import Traits
 from profiling.queries.period import Period
 from profiling.queries.sessions import load_sessions
 from profiling.queries.totals import Totals, shown_run, vocabulary_of
 from profiling.queries.traffic import site_traffic
+from profiling.queries.traits import Traits
 from profiling.services import totals as service
 from profiling.services.intake.rules import change_rules
 from profiling.services.intake.uploads import delete_upload
@@ -52,8 +54,9 @@ def test_every_range_equals_a_count_of_its_sessions(site, run_jobs, monkeypatch)
         placed = tree.assign(sessions).profiles
         assert dict(totals.sums(shelves.TRAFFIC)["profile", "sessions"].rows()) == Counter(placed)
         own = sessions.take(placed == 2)
-        pages = totals.sums(shelves.PAGES, [2]).select(totals.word("page"), "views")
-        assert dict(pages.rows()) == Counter(own.urls[page] for page in own.pages)
+        pages = totals.sums(shelves.OPENED, [2]).select(totals.word("page"), "sessions")
+        opened = (url for number in range(len(own)) for url in set(own.visit(number)))
+        assert dict(pages.rows()) == Counter(opened)
 
 
 def test_only_changed_days_are_counted_again(site, run_jobs):
@@ -112,3 +115,20 @@ def test_a_new_run_is_shown_once_it_is_counted(site, run_jobs):
     assert shown_run(site, None) == old
     count(site, run_jobs)
     assert shown_run(site, None) == new
+
+
+def test_totals_of_an_older_format_are_counted_again_after_the_upgrade(site, run_jobs):
+    upload(site, run_jobs, log_of([[BIKES]]))
+    import_module("profiling.migrations.0005_count_totals_again").count_again(apps, None)
+    assert not site.totals.exists()
+    run_jobs(Job.Kind.TOTALS)
+    assert site_traffic(totals_of(site)).sessions == 1
+
+
+def test_a_new_run_is_counted_without_reading_the_sessions_again(site, run_jobs):
+    upload(site, run_jobs, log_of([[BIKES], [HATS, HATS]]))
+    site.days.update(views=b"")
+    run = publish(site, SHOP)
+    count(site, run_jobs)
+    counted = totals_of(site, run=run).sums(shelves.TRAFFIC)
+    assert counted["profile", "sessions"].rows() == [(2, 1), (3, 2)]

@@ -3,22 +3,22 @@
 Pages and referrers are numbers in the site's vocabulary, where 0 is "none". Days are ordinals.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Literal
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from profiling.core.zstd import zstd
 
-VERSION = 1
-PAGE_SHARDS = 32
-PATH_STEPS = 3
+VERSION = 2
+PATH = ("entry", "second", "third", "fourth")  # a session's first stops
 WEIGHT_SCALE = 1000
 DEVICES = ("desktop", "phone", "tablet", "unknown")
+
+Columns = dict[str, NDArray[Any]]
 
 
 class Trait(IntEnum):
@@ -41,39 +41,54 @@ class Shelf:
 
     name: str
     keys: tuple[str, ...]
-    counts: tuple[str, ...]
-    sharded_by: Literal["profile", "page", None] = None
+    counts: tuple[str, ...] = ()  # without any, it is a list, and its rows are never added up
+    sharded_by: Literal["profile", "page", None] = None  # its first key
     dtype: str = "<i4"
 
     def columns(self, daily: bool) -> tuple[str, ...]:
         return ("day",) * daily + self.keys + self.counts
 
-    def pack(self, columns: NDArray[Any]) -> bytes:
+    def table(self, rows: Mapping[str, NDArray[Any]], daily: bool) -> NDArray[Any]:
         """Column after column, which compresses far better than row after row."""
-        return zstd.compress(columns.astype(self.dtype).tobytes(), 1)
+        return np.array([rows[name] for name in self.columns(daily)], self.dtype)
 
-    def unpack(self, parts: Iterable[bytes], daily: bool) -> pl.DataFrame:
+    def pack(self, table: NDArray[Any]) -> bytes:
+        return zstd.compress(table.tobytes(), 1)
+
+    def unpack(self, parts: Iterable[bytes], daily: bool) -> Columns:
         names, expand = self.columns(daily), zstd.decompress
         tables = [np.frombuffer(expand(part), self.dtype).reshape(len(names), -1) for part in parts]
         columns = np.hstack([np.empty((len(names), 0), self.dtype), *tables])
-        return pl.DataFrame(dict(zip(names, columns, strict=True)))
+        return dict(zip(names, columns, strict=True))
 
 
 PAGE_COUNTS = ("views", "sessions", "entries", "exits")
 
+# For the whole site, where every session has profile 0, and under each run.
 TRAFFIC = Shelf(
     "traffic", ("profile",), ("sessions", "views", "core", "singles", "seconds"), dtype="<i8"
 )
-PAGES = Shelf("pages", ("page",), PAGE_COUNTS, "profile")
-TRAITS = Shelf("traits", ("trait", "value"), ("sessions",), "profile")
-STEPS = Shelf("steps", ("step", "page", "next"), ("sessions",), "profile")
-USE = Shelf("use", ("page", "profile"), PAGE_COUNTS, "page")
+TRAITS = Shelf("traits", ("profile", "trait", "value"), ("sessions",), "profile")
+
+# For the whole site.
+PAGES = Shelf("pages", ("page",), PAGE_COUNTS)
+ONE_PAGE = Shelf("one page", ("page",), PAGE_COUNTS, "page")
 MOVES = Shelf("moves", ("page", "side", "other"), ("views",), "page")
-# Not totals but a row for each session, for listing a profile's sessions.
+# All that counting under a run needs: a row for each session, and one for each distinct page of it.
+VISITS = Shelf(
+    "visits",
+    ("visitor", "start", "seconds", "views", "pages", "referrer", "device", "hour", "exit", *PATH),
+    dtype="<i8",
+)
+VISITED = Shelf("visited", ("page",))
+
+# Under each run.
+OPENED = Shelf("opened", ("profile", "page"), ("sessions", "entries", "exits"), "profile")
+OPENERS = Shelf("openers", ("page", "profile"), ("sessions",), "page")
+STEPS = Shelf("steps", ("profile", "step", "page", "next"), ("sessions",), "profile")
 MEMBERS = Shelf(
     "members",
-    ("visitor", "start", "profile", "weight", "views", "seconds", "entry", "exit"),
-    (),
-    "profile",
-    "<i8",
+    ("profile", "visitor", "start", "weight", "views", "seconds", "entry", "exit"),
+    sharded_by="profile",
+    dtype="<i8",
 )

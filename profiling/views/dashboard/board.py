@@ -10,8 +10,9 @@ from django.http import Http404, HttpResponseBase
 from profiling.models.recommendations import Study
 from profiling.models.runs import Run
 from profiling.models.sites import Site
+from profiling.queries.profile_share import Share
 from profiling.queries.recommendations import live_study
-from profiling.queries.shares import Share, Shares
+from profiling.queries.shares import Shares
 from profiling.queries.studies import shown_study
 from profiling.queries.totals import Totals, shown_run
 from profiling.views.common.access import site_view

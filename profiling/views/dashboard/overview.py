@@ -2,10 +2,10 @@ from django.http import HttpResponseBase
 
 from profiling.charts.base import Chart
 from profiling.charts.traffic import day_chart, hourly_chart, robots_chart
-from profiling.queries.behaviour import Traits, hourly_sessions
 from profiling.queries.recommendations import best_links
 from profiling.queries.shares import Shares
 from profiling.queries.summary import Summary
+from profiling.queries.traits import Traits, hourly_sessions
 from profiling.views.common.addresses import asked_choice, between
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 from profiling.views.dashboard.share_tables import profile_table, trait_tables

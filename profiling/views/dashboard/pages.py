@@ -6,10 +6,10 @@ import polars as pl
 from django.http import HttpResponseBase
 
 from profiling.charts.traffic import day_chart
+from profiling.queries.comparing import growth, growth_is_chance, ratio
 from profiling.queries.page_use import PageUse, page_list
 from profiling.queries.recommendations import best_links, page_recommendations
 from profiling.queries.shares import Shares
-from profiling.queries.traffic import growth, growth_is_chance, ratio
 from profiling.views.common.addresses import asked_text
 from profiling.views.common.columns import SESSIONS, SHARE, Column
 from profiling.views.common.tables import Table

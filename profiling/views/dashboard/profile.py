@@ -6,9 +6,10 @@ from profiling.charts.base import Chart, colour
 from profiling.charts.sankey import sankey
 from profiling.charts.traffic import day_chart, hourly_chart, time_of_day_chart
 from profiling.core.profiles import CORE_WEIGHT
-from profiling.queries.behaviour import Behaviour, Traits, hourly_sessions
+from profiling.queries.behaviour import Behaviour
 from profiling.queries.paths import LEFT, click_paths
 from profiling.queries.recommendations import profile_associations, profile_recommendations
+from profiling.queries.traits import Traits, hourly_sessions
 from profiling.views.common.columns import SESSIONS, Column
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 from profiling.views.dashboard.share_tables import (
@@ -55,7 +56,7 @@ def _pages(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
 
 
 def _paths(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
-    paths = click_paths(behaviour.totals, behaviour.shards)
+    paths = click_paths(behaviour.totals, behaviour.leaves)
     if (paths["next"] == LEFT).all():
         return {}
     columns = [
@@ -85,6 +86,6 @@ def _visits(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
 def _trend(behaviour: Behaviour, tint: str) -> Chart:
     period = behaviour.totals.period
     if period.is_brief:
-        return hourly_chart(period, hourly_sessions(behaviour.totals, behaviour.shards), tint)
+        return hourly_chart(period, hourly_sessions(behaviour.totals, behaviour.leaves), tint)
     daily = behaviour.share.daily.tolist()
     return day_chart("Sessions", period, daily, behaviour.daily_before(), tint)

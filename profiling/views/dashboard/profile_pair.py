@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpResponseBase
 
 from profiling.queries.behaviour import Behaviour, compared_pages
-from profiling.queries.shares import Share
+from profiling.queries.profile_share import Share
 from profiling.views.common.columns import Column
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from profiling.queries.behaviour import Traits
-from profiling.queries.shares import Share
+from profiling.queries.profile_share import Share
+from profiling.queries.traits import Traits
 from profiling.views.common.columns import SESSIONS, SHARE, Column
 from profiling.views.common.tables import Table
 from profiling.views.dashboard.board import Dashboard

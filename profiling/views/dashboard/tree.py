@@ -6,8 +6,8 @@ from django.http import HttpResponseBase
 
 from profiling.charts.icicle import columns, icicle
 from profiling.queries.outline import Line, found_outline, height, matches, outline
+from profiling.queries.profile_share import Share
 from profiling.queries.runs import finished_runs
-from profiling.queries.shares import Share
 from profiling.views.common.columns import SESSIONS, Column
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 from profiling.views.dashboard.share_tables import MAIN_PAGES, profile_table, shift_columns

@@ -1,4 +1,4 @@
-from collections import Counter as Tally
+from collections import Counter
 from datetime import date, timedelta
 from itertools import groupby, pairwise
 
@@ -11,8 +11,10 @@ from profiling.core.profiles import Assignment
 from profiling.core.sessions.table import Sessions
 from profiling.core.totals import shelves
 from profiling.core.totals.blocks import BLOCK_SESSIONS, plan_blocks
-from profiling.core.totals.counting import Counter
-from profiling.core.totals.vocabulary import Vocabulary
+from profiling.core.totals.counting import run_parts, site_parts
+from profiling.core.totals.parts import Shards
+from profiling.core.totals.visits import Clicks, Visits
+from profiling.core.vocabulary import Vocabulary
 
 FIRST_DAY = date(2026, 3, 1)
 visits = st.lists(st.lists(st.sampled_from("abcd"), min_size=1, max_size=6), min_size=1, max_size=8)
@@ -20,21 +22,28 @@ visits = st.lists(st.lists(st.sampled_from("abcd"), min_size=1, max_size=6), min
 
 def counted(visits, shelf, count):
     """A count by key, summed from the daily rows. Sessions take turns between two profiles."""
-    numbers, words = np.arange(len(visits)), Vocabulary()
+    numbers, words = np.arange(len(visits)), Vocabulary([""])
     days = [FIRST_DAY + timedelta(number // 3) for number in numbers.tolist()]
     facts = pl.DataFrame({"day": days, "start": numbers, "end": numbers, "visitor": numbers})
     facts = facts.with_columns(referrer=pl.lit("far.example"), device=pl.lit("phone"))
-    counter = Counter.of(Sessions.from_lists(visits), facts, "UTC", words)
+    parts = site_parts(Clicks.of(Sessions.from_lists(visits), facts, "UTC", words))
+    stored = Visits(*(rows_of(parts, each) for each in (shelves.VISITS, shelves.VISITED)))
     assignment = Assignment((numbers % 2 + 1).astype(np.int32), np.ones(len(visits), np.float32))
-    parts = counter.site_parts() if shelf is shelves.MOVES else counter.run_parts(assignment)
-    parts = [part for part in parts if part.shelf == shelf.name]
-    daily = shelf.unpack([part.daily for part in parts], daily=True).drop("day")
-    whole = shelf.unpack([part.whole for part in parts], daily=False)
-    sums = daily.group_by(shelf.keys).sum().sort(shelf.keys)
-    assert sums.equals(whole.group_by(shelf.keys).sum().sort(shelf.keys))
+    parts += run_parts(stored, assignment, Shards({1: 1, 2: 1}))
+    sums = sums_of(rows_of(parts, shelf), shelf, count)
+    if days[0] < days[-1]:
+        assert sums.equals(sums_of(rows_of(parts, shelf, "whole"), shelf, count))
     named = pl.col("^page|next|other$").replace_strict(dict(enumerate(words.words)))
-    rows = sums.with_columns(named).select(*shelf.keys, count).iter_rows()
-    return +Tally({tuple(row[:-1]): row[-1] for row in rows})
+    return +Counter({tuple(row[:-1]): row[-1] for row in sums.with_columns(named).iter_rows()})
+
+
+def rows_of(parts, shelf, kind="daily"):
+    own = (getattr(part, kind) for part in parts if part.shelf == shelf.name)
+    return shelf.unpack(own, daily=kind == "daily")
+
+
+def sums_of(rows, shelf, count):
+    return pl.DataFrame(rows).group_by(shelf.keys).agg(pl.sum(count)).sort(shelf.keys)
 
 
 def without_reloads(visit):
@@ -45,15 +54,21 @@ def without_reloads(visit):
 def test_page_counts_equal_a_plain_count(visits):
     picks = {"views": list, "sessions": set, "entries": lambda v: v[:1], "exits": lambda v: v[-1:]}
     for count, pick in picks.items():
-        pairs = ((page, at % 2 + 1) for at, visit in enumerate(visits) for page in pick(visit))
-        assert counted(visits, shelves.USE, count) == Tally(pairs)
+        pairs = [(at % 2 + 1, page) for at, visit in enumerate(visits) for page in pick(visit)]
+        assert counted(visits, shelves.PAGES, count) == Counter((page,) for _, page in pairs)
+        if count in shelves.OPENED.counts:
+            assert counted(visits, shelves.OPENED, count) == Counter(pairs)
 
 
 @given(visits)
 def test_click_paths_skip_reloads_and_end_with_the_session(visits):
     paths = [list(pairwise([*without_reloads(visit), ""])) for visit in visits]
-    steps = ((step, *move) for path in paths for step, move in enumerate(path[:3]))
-    assert counted(visits, shelves.STEPS, "sessions") == Tally(steps)
+    steps = (
+        (at % 2 + 1, step, *move)
+        for at, path in enumerate(paths)
+        for step, move in enumerate(path[:3])
+    )
+    assert counted(visits, shelves.STEPS, "sessions") == Counter(steps)
 
 
 def test_a_page_knows_what_came_before_and_after_it():

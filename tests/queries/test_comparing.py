@@ -1,6 +1,6 @@
 import numpy as np
 
-from profiling.queries.traffic import growth_is_chance, shift_is_chance
+from profiling.queries.comparing import growth_is_chance, shift_is_chance
 
 
 def test_chance_is_taken_for_a_change_about_one_time_in_a_hundred():

@@ -1,0 +1,102 @@
+"""Sessions reduced to the numbers that totals are counted from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from polars import col
+
+from profiling.core.arrays import Ints
+from profiling.core.sessions.days import EPOCH
+from profiling.core.sessions.table import Sessions
+from profiling.core.totals import shelves
+from profiling.core.totals.shelves import Columns
+from profiling.core.totals.sums import add_up
+from profiling.core.vocabulary import Vocabulary, only_used
+
+
+@dataclass(frozen=True)
+class Visits:
+    """The rows of `shelves.VISITS` and `shelves.VISITED`."""
+
+    sessions: Columns
+    visited: Columns
+
+    def as_sets(self, words: Sequence[str]) -> Sessions:
+        """Sessions with each of their pages once, in no order."""
+        rows = self.sessions
+        urls, pages = only_used(self.visited["page"], words)
+        offsets = np.append(0, rows["pages"].cumsum())
+        return Sessions(urls, offsets, pages, rows["start"], rows["visitor"])
+
+    def page_rows(self, **by_session: Ints) -> Columns:
+        """A row for each distinct page of each session, with its counts and the given columns."""
+
+        def spread(column: Ints) -> Ints:
+            return column.astype(np.int32).repeat(self.sessions["pages"])
+
+        pages = self.visited["page"]
+        return self.visited | {
+            "sessions": np.ones(len(pages), np.bool_),
+            "entries": pages == spread(self.sessions["entry"]),
+            "exits": pages == spread(self.sessions["exit"]),
+            **{name: spread(column) for name, column in by_session.items()},
+        }
+
+
+@dataclass(frozen=True)
+class Clicks:
+    """Sessions with their pages in order, and the site's numbers for pages and referrers."""
+
+    sessions: Columns
+    views: Columns  # session and page
+
+    @classmethod
+    def of(cls, sessions: Sessions, facts: pl.DataFrame, zone: str, words: Vocabulary) -> Clicks:
+        """`facts` has each session's day, start, end, visitor, referrer and device."""
+        pages = words.renumber(sessions.pages, sessions.urls)
+        referrers = facts["referrer"].unique().sort()
+        start = pl.from_epoch("start").dt.replace_time_zone("UTC").dt.convert_time_zone(zone)
+        rows = facts.select(
+            "visitor",
+            "start",
+            day=col("day").cast(pl.Int32) + EPOCH.toordinal(),
+            seconds=col("end") - col("start"),
+            hour=start.dt.hour(),
+            device=col("device").cast(pl.Enum(shelves.DEVICES)).to_physical(),
+            referrer=col("referrer").replace_strict(referrers, words.number(referrers)),
+            views=sessions.lengths,
+            exit=pages[sessions.offsets[1:] - 1],
+        )
+        owners = np.arange(len(sessions), dtype=np.int32).repeat(sessions.lengths)
+        columns = {column.name: column.to_numpy() for column in rows}
+        return cls(columns, {"session": owners, "page": pages})
+
+    def stops(self) -> Columns:
+        """A row for each page that a session moved to, as a reload is no move. 0 is no page."""
+        owners, pages = self.views["session"], self.views["page"]
+        moved = np.append(True, (owners[1:] != owners[:-1]) | (pages[1:] != pages[:-1]))
+        owners, pages = owners[moved], pages[moved]
+        goes_on = owners[1:] == owners[:-1]
+        return {
+            "session": owners,
+            "page": pages,
+            "before": np.insert(pages[:-1] * goes_on, 0, 0),
+            "next": np.insert(pages[1:] * goes_on, len(goes_on), 0),
+        }
+
+    def visits(self, stops: Columns) -> Visits:
+        """Its `visited` also has the page views, which only the site's totals need."""
+        once = np.ones(len(self.views["page"]), np.bool_)
+        visited = add_up(self.views | {"views": once}, ["session", "page"], ["views"])
+        visited["day"] = self.sessions["day"].take(visited["session"])
+        firsts = np.flatnonzero(stops["before"] == 0)
+        lengths = np.diff(firsts, append=len(stops["page"]))
+        path = {
+            name: stops["page"].take(firsts + step, mode="clip") * (step < lengths)
+            for step, name in enumerate(shelves.PATH)
+        }
+        return Visits(self.sessions | path | {"pages": np.bincount(visited["session"])}, visited)

@@ -1,0 +1,103 @@
+"""One profile with its sessions in a period."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from profiling import wording
+from profiling.core.profiles import main_pages
+from profiling.models.runs import Profile
+from profiling.queries.comparing import growth, growth_is_chance, ratio, shift, shift_is_chance
+from profiling.queries.traffic import thinned
+
+if TYPE_CHECKING:
+    from profiling.queries.shares import Shares
+
+UNASSIGNED = 0
+LISTED_PAGES = 3
+LONGEST_URL = 60
+
+
+@dataclass(eq=False)
+class Share:
+    """A profile in a period. Number 0, which has no `profile`, is the sessions that fit none."""
+
+    shares: Shares = field(repr=False)
+    profile: Profile | None
+    daily: NDArray[np.int64]
+    sessions_before: int
+    parent: Share | None = field(default=None, repr=False)
+    children: list[Share] = field(default_factory=list, repr=False)
+
+    @property
+    def number(self) -> int:
+        return self.profile.number if self.profile else UNASSIGNED
+
+    @property
+    def title(self) -> str:
+        return self.profile.title if self.profile else "No profile"
+
+    @property
+    def colour(self) -> int | None:
+        return self.profile.colour if self.profile else None
+
+    @property
+    def kind(self) -> str:
+        return self.profile.kind if self.profile else ""
+
+    @property
+    def pages(self) -> str:
+        urls = main_pages(self.profile.urls) if self.profile else []
+        return ", ".join(wording.shorten(url, LONGEST_URL) for url in urls[:LISTED_PAGES])
+
+    @cached_property
+    def sessions(self) -> int:
+        return int(self.daily.sum())
+
+    @property
+    def share(self) -> float | None:
+        return ratio(self.sessions, self.shares.sessions)
+
+    @property
+    def shift(self) -> float | None:
+        return shift(self.share, ratio(self.sessions_before, self.shares.sessions_before))
+
+    @property
+    def shift_is_chance(self) -> bool:
+        every = self.shares
+        return shift_is_chance(
+            self.sessions, every.sessions, self.sessions_before, every.sessions_before
+        )
+
+    @property
+    def growth_is_chance(self) -> bool:
+        return growth_is_chance(self.sessions, self.sessions_before)
+
+    @property
+    def growth(self) -> float | None:
+        return growth(self.sessions, self.sessions_before, self.shares.totals.period)
+
+    @property
+    def trend(self) -> list[float]:
+        period = self.shares.totals.period
+        days = zip(period.logged_days, self.daily.tolist(), strict=True)
+        return [] if period.is_brief else thinned([n for day, n in days if day not in period.gaps])
+
+    @property
+    def ancestors(self) -> list[Share]:
+        return [*self.parent.ancestors, self.parent] if self.parent else []
+
+    def walk(self) -> Iterator[Share]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    @property
+    def leaves(self) -> list[Share]:
+        return [below for below in self.walk() if not below.children]
