@@ -33,10 +33,8 @@ def recognised_chunks(
         chunks = with_dates(chunks)
     first = next(chunks, Chunk(b""))
     chunks = chain([first], chunks)
-    if table:
-        table = _with_date_order(table, first)
-        if count_requests(table.rows_of(first), log_format):
-            return map(table.rows_of, chunks)
+    if table and (readable := _with_date_order(table, first, log_format)):
+        return map(readable.rows_of, chunks)
     if is_log or count_requests(first, log_format):
         return chunks
     raise NotALog(diagnosis.why_unreadable(_head_lines(first.data), table))
@@ -50,16 +48,21 @@ def _head_lines(data: bytes) -> list[str]:
     return data[:HEAD_BYTES].decode(errors="replace").replace("\r", "").split("\n")
 
 
-def _with_date_order(table: Table, chunk: Chunk) -> Table:
-    """Whether 01/02 is in January shows only in days past the twelfth."""
-    unstated = count_requests(table.rows_of(chunk))
+def _with_date_order(table: Table, chunk: Chunk, log_format: str) -> Table | None:
+    """None if it reads no row. Whether 01/02 is in January shows only in days past the twelfth."""
+    rows = table.rows_of(chunk)
+
+    def count(candidate: Table) -> int:
+        return count_requests(replace(rows, header=candidate.header), log_format)
+
+    unstated = count(table)
     if unstated >= NEARLY_ALL * chunk.lines:
         return table
     day_first = replace(table, date_order=DateOrder.DAY_FIRST)
     month_first = replace(table, date_order=DateOrder.MONTH_FIRST)
-    by_day, by_month = (count_requests(each.rows_of(chunk)) for each in (day_first, month_first))
+    by_day, by_month = count(day_first), count(month_first)
     if max(by_day, by_month) <= unstated:
-        return table
+        return table if unstated else None
     if by_day == by_month:
         raise NotALog(diagnosis.about_date_order(_head_lines(chunk.data), table))
     return day_first if by_day > by_month else month_first

@@ -1,1 +1,8 @@
-"""What each kind of line looks like. Every module here ends in a `format.Format`, or serves one."""
+"""What each kind of line looks like. `format.Format` is what they have in common.
+
+known, pasted    the text formats, each a `layout` of fixed text and variables
+w3c, tables      rows of cells under a header
+json_lines       objects
+fields           what the names of variables, columns and keys stand for
+mending, dating  lines that must be rewritten before a format reads them
+"""

@@ -10,8 +10,7 @@ from profiling.core.logs.formats.fields import RANKED, Field, Meaning
 from profiling.core.logs.formats.format import Format, Scanner
 from profiling.core.logs.formats.layout import layout
 from profiling.core.logs.formats.w3c import CLOUDFRONT_REPAIRS
-from profiling.core.logs.scan.bytes import ANY_CASE
-from profiling.core.logs.scan.lines import Lines
+from profiling.core.logs.scan.lines import Lines, scannable
 from profiling.core.logs.scan.objects import (
     DASH_RANK,
     HEADERS,
@@ -20,6 +19,7 @@ from profiling.core.logs.scan.objects import (
     KEY_SLOTS,
     NESTING,
     PLAIN,
+    key_hash,
     scan_objects,
 )
 
@@ -74,10 +74,10 @@ def _scanner(known: dict[str, Meaning]) -> Scanner:
 
 
 def _hash_table(known: dict[str, Meaning]) -> np.ndarray:
-    names = {spelling: name for name in known for spelling in _spellings(name)}
-    spellings = Lines.of([spelling.encode() for spelling in names], np.arange(len(names)))
+    names = {spelling.encode(): name for name in known for spelling in _spellings(name)}
     keys = np.zeros(KEY_SLOTS, KEY)
-    for name, hashed in zip(names.values(), spellings.hashes(ANY_CASE).tolist(), strict=True):
+    for spelling, name in names.items():
+        hashed = key_hash(scannable(spelling), len(spelling))
         slot = hashed % KEY_SLOTS
         while keys["hash"][slot]:
             slot = (slot + 1) % KEY_SLOTS

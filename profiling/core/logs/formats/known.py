@@ -1,5 +1,7 @@
 """The text formats that are known by sight. A layout may have more fields at its end."""
 
+from functools import partial
+
 from profiling.core.logs.formats.format import Format
 from profiling.core.logs.formats.json_lines import scan_caddy_console
 from profiling.core.logs.formats.layout import layout
@@ -27,15 +29,16 @@ IIS_START = (
 END_OF_COLOUR = "\x1b[0m"
 IIS_END = "sc-status sc-substatus sc-win32-status time-taken"
 
+common = partial(layout, is_common=True)
 NCSA = (
     layout("Combined", f"{WHO} {COMBINED}"),  # ingress-nginx and Traefik too
-    layout("Common", f"{WHO} {COMMON}"),
+    common("Common", f"{WHO} {COMMON}"),
     layout("Virtual-host combined", f"$host {WHO} {COMBINED}", check=begin_with_host),
-    layout("Virtual-host common", f"$host {WHO} {COMMON}", check=begin_with_host),
+    common("Virtual-host common", f"$host {WHO} {COMMON}", check=begin_with_host),
     layout("Forwarded combined", f"$forwarded_for {WHO} {COMBINED}", check=begin_with_address),
-    layout("Forwarded common", f"$forwarded_for {WHO} {COMMON}", check=begin_with_address),
+    common("Forwarded common", f"$forwarded_for {WHO} {COMMON}", check=begin_with_address),
     layout("lighttpd", f"$remote_addr $host $login {COMBINED}", check=name_a_host),
-    layout("Common", f"$remote_addr $identity $login {COMMON}"),
+    common("Common", f"$remote_addr $identity $login {COMMON}"),
 )
 ELB = layout("AWS ELB", LOAD_BALANCER)
 ALB = (

@@ -54,12 +54,11 @@ def layout(name: str, template: str, spaces_in_time: int = 0, **traits: Any) -> 
     for piece in pieces[1:]:
         _choose_rule(piece, piece is pieces[-1], spaces_in_time)
     steps, text = _steps(pieces, fields)
-    is_common = fields[-1] == Field.STATUS and not pieces[-1].text
-    ending = scan.ANYTHING if Field.AGENT in fields else scan.WHOLE_QUOTES
-    scanner = partial(
-        scan.scan_layout, steps, text, scan.SIZE_AND_NO_QUOTES if is_common else ending
-    )
-    return Format(name, scanner, is_common=is_common and Field.AGENT not in fields, **traits)
+    if fields[-1] == Field.STATUS and not pieces[-1].text:
+        ending = scan.SIZE_AND_NO_QUOTES
+    else:
+        ending = scan.ANYTHING if Field.AGENT in fields else scan.WHOLE_QUOTES
+    return Format(name, partial(scan.scan_layout, steps, text, ending), **traits)
 
 
 def fields_of(template: str) -> list[Field]:

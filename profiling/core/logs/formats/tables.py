@@ -99,8 +99,8 @@ def find_table(lines: list[str]) -> Table | None:
     for _, delimiter, row in rows:
         if len(lacking(fields_named(row))) == 1:  # a heading that lacks a column
             return None
-        if names := _guessed_names(row):
-            return Table(delimiter, names)
+        if guessed := _guessed_names(row):
+            return Table(delimiter, guessed)
     return None
 
 

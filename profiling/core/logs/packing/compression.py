@@ -22,7 +22,7 @@ DECOMPRESSORS: dict[bytes, Callable[[], Any]] = {
 """By how a stream begins."""
 FEED_BYTES = MB // 16
 """What follows a stream's end is copied, and servers write many small streams to one file."""
-DAMAGE: tuple[type[Exception], ...] = (
+DAMAGE: tuple[Any, ...] = (
     igzip_lib.IsalError,
     lzma.LZMAError,
     zlib.error,

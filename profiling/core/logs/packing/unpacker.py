@@ -17,7 +17,7 @@ from profiling.core.logs.packing.tars import is_tar, tar_entries
 from profiling.core.logs.packing.zips import is_zip, zip_entries
 
 Member = tuple[str, Source]
-ARCHIVE_DAMAGE = (tarfile.HeaderError, zipfile.BadZipFile, ValueError, NotImplementedError)
+ANY_DAMAGE = (*DAMAGE, tarfile.HeaderError, zipfile.BadZipFile, ValueError, NotImplementedError)
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Unpacker:
             self.cut_off = True
         except InputError:
             raise
-        except (*DAMAGE, *ARCHIVE_DAMAGE) as error:
+        except ANY_DAMAGE as error:
             raise InputError(f"It is damaged and cannot be unpacked ({error}).") from error
 
     def _received(self, stream: IO[bytes]) -> Iterator[bytes]:

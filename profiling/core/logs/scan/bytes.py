@@ -179,12 +179,13 @@ def lower_word(data: np.ndarray, start: int, end: int) -> np.int64:
 
 
 @shared
-def fingerprint(data: np.ndarray, start: int, end: int, case: np.uint64) -> np.uint64:
-    """A 64-bit hash. Sites store those of their lines, so it must never change."""
-    state = folded_product(np.uint64(end - start + 1), MIXER)
-    at = start
-    while at + 8 < end:
-        state = folded_product(state ^ (word_at(data, at) | case), MIXER)
-        at += 8
-    last = word_at(data, end - 8) if end - start >= 8 else short_word(data, start, end)
-    return folded_product(folded_product(state ^ (last | case), MIXER), MIXER)
+def quick_hash(data: np.ndarray, start: int, end: int, case: np.uint64, seed: np.uint64) -> Any:
+    """For hash tables. It takes sixteen bytes at a step, of which the last step's may overlap."""
+    state = seed + np.uint64(end - start)
+    if end - start < 8:
+        return folded_product((short_word(data, start, end) | case) ^ MIXER, state)
+    while start + 16 < end:
+        first, second = word_at(data, start) | case, word_at(data, start + 8) | case
+        state, start = folded_product(first ^ seed, second ^ state), start + 16
+    first, second = word_at(data, min(start, end - 8)) | case, word_at(data, end - 8) | case
+    return folded_product(first ^ seed, second ^ state)

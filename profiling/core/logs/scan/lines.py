@@ -5,16 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from profiling.core.logs.scan.bytes import (
-    EXACT,
     LANES,
+    MIXER,
     NEWLINE,
     SPAN,
     find,
-    fingerprint,
+    folded_product,
     kernel,
     next_span,
     one_of,
+    short_word,
     trimmed,
+    word_at,
 )
 
 FILLER = one_of(' \t,;|"\x1a')
@@ -31,7 +33,7 @@ class Lines:
     @classmethod
     def split(cls, text: bytes, most: int) -> "Lines":
         """Those that are not blank, without the spaces around them."""
-        data, indexes, spans = _scannable(text), np.empty(most, np.int32), np.empty(most, SPAN)
+        data, indexes, spans = scannable(text), np.empty(most, np.int32), np.empty(most, SPAN)
         count = _split(data, indexes, spans)
         return cls(data, indexes[:count], spans[:count])
 
@@ -40,7 +42,7 @@ class Lines:
         sizes = np.array([len(text) for text in texts], np.int32)
         spans = np.empty(len(texts), SPAN)
         spans["start"], spans["end"] = sizes.cumsum() - sizes, sizes.cumsum()
-        return cls(_scannable(b"".join(texts)), indexes, spans)
+        return cls(scannable(b"".join(texts)), indexes, spans)
 
     def __len__(self) -> int:
         return len(self.indexes)
@@ -71,9 +73,10 @@ class Lines:
     def texts(self) -> list[bytes]:
         return texts_at(self.data, self.spans)
 
-    def hashes(self, case: np.uint64 = EXACT) -> np.ndarray:
+    def hashes(self) -> np.ndarray:
+        """Sites store these, so they must never change."""
         hashes = np.empty(len(self), np.uint64)
-        _hash(self.data, self.spans, case, hashes)
+        _hash(self.data, self.spans, hashes)
         return hashes
 
 
@@ -90,7 +93,8 @@ def texts_at(data: np.ndarray, spans: np.ndarray) -> list[bytes]:
     return [data[start:end].tobytes() for start, end in spans.tolist()]
 
 
-def _scannable(text: bytes) -> np.ndarray:
+def scannable(text: bytes) -> np.ndarray:
+    """As data for the kernels, which may be no shorter than one of their steps."""
     return np.frombuffer(text.ljust(LANES), np.uint8)
 
 
@@ -117,7 +121,11 @@ def _trim(data: np.ndarray, spans: np.ndarray) -> None:
 
 
 @kernel
-def _hash(data: np.ndarray, spans: np.ndarray, case: np.uint64, hashes: np.ndarray) -> None:
+def _hash(data: np.ndarray, spans: np.ndarray, hashes: np.ndarray) -> None:
     for row in range(spans.size):
         start, end = next_span(data, spans, row)
-        hashes[row] = fingerprint(data, start, end, case)
+        at, state = start, folded_product(np.uint64(end - start + 1), MIXER)
+        while at + 8 < end:
+            at, state = at + 8, folded_product(state ^ word_at(data, at), MIXER)
+        last = word_at(data, end - 8) if end - start >= 8 else short_word(data, start, end)
+        hashes[row] = folded_product(folded_product(state ^ last, MIXER), MIXER)

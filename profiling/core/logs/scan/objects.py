@@ -15,11 +15,11 @@ from profiling.core.logs.scan.bytes import (
     QUOTE,
     SPACE,
     closing_quote,
-    fingerprint,
     kernel,
     next_span,
     one_of,
     part,
+    quick_hash,
     shared,
 )
 
@@ -34,6 +34,7 @@ KEY = np.dtype(
     ],
     align=True,
 )
+KEY_SEED = np.uint64(0xD6E8FEB86659FD93)
 KEY_SLOTS = 4096
 """The size of the hash table of keys."""
 
@@ -48,6 +49,11 @@ ENDS_WORD = one_of(" \t\r\n,}")
 DASH_RANK = 200
 """A dash says that a key has no value, so any other of the field's names is better."""
 FIRST_OF_NULL = ord("n")
+
+
+@kernel
+def key_hash(key: np.ndarray, length: int) -> np.uint64:
+    return quick_hash(key, np.int64(0), length, ANY_CASE, KEY_SEED)
 
 
 @kernel
@@ -90,7 +96,7 @@ def _read(
             depth, at = depth - (data[at] == CLOSE_BRACE), at + 1
             continue
         close = closing_quote(data, at + 1, end)
-        key = keys[_slot(keys, fingerprint(data, at + 1, close, ANY_CASE))]
+        key = keys[_slot(keys, quick_hash(data, at + 1, close, ANY_CASE, KEY_SEED))]
         colon = _skip_spaces(data, close + 1, end)
         at = _skip_spaces(data, colon + 1, end)
         if at >= end or data[colon] != COLON:
@@ -103,7 +109,7 @@ def _read(
             depth, at, outer, outer_depth = depth + 1, at + 1, key, depth + 1
         else:
             start, stop, at = _value(data, at, end)
-        if counts and (start < stop or key.may_be_empty):
+        if field and counts and (start < stop or key.may_be_empty):
             _offer(data, start, stop, key.rank, found[field, row], ranks, field)
     return depth == 0 and at + (at < end and data[at] == COMMA) == end  # as in an array
 

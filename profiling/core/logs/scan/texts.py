@@ -7,16 +7,16 @@ import numpy as np
 from profiling.core.logs.scan.bytes import (
     BACKSLASH,
     DASH,
-    MIXER,
+    EXACT,
     NEWLINE,
     PERCENT,
     QUOTE,
     SPACE,
     bounds,
-    folded_product,
     kernel,
     next_span,
     part,
+    quick_hash,
     shared,
     short_word,
     word_at,
@@ -70,9 +70,9 @@ def _number(
         start, end = next_span(data, spans, row)
         if end - start == 1 and data[start] == DASH:
             end = start
-        slot = -1  # the line above is tried first, which needs no hash
+        slot = np.int64(-1)  # the line above is tried first, which needs no hash
         while code < 0 or not _holds(data, start, end, distinct[code]):
-            slot = _seeded_hash(data, start, end, seed) if slot < 0 else slot + 1
+            slot = np.int64(quick_hash(data, start, end, EXACT, seed)) if slot < 0 else slot + 1
             slot &= last_slot
             code = slots[slot]
             if code < 0:
@@ -94,18 +94,6 @@ def _holds(data: np.ndarray, start: int, end: int, span: np.void) -> bool:
     while start + 8 < end and word_at(data, start) == word_at(data, first):
         start, first = start + 8, first + 8
     return start + 8 >= end and word_at(data, end - 8) == word_at(data, last - 8)
-
-
-@part
-def _seeded_hash(data: np.ndarray, start: int, end: int, seed: np.uint64) -> np.int64:
-    state = seed + np.uint64(end - start)
-    while start + 16 <= end:
-        state = folded_product(word_at(data, start) ^ seed, word_at(data, start + 8) ^ state)
-        start += 16
-    middle = min(start + 7, end)
-    state = folded_product(short_word(data, start, middle) ^ seed, state + MIXER)
-    last = word_at(data, end - 8) if middle < end else seed
-    return np.int64(folded_product(last ^ state, MIXER))
 
 
 @kernel

@@ -41,12 +41,20 @@ def _peers(found: Found, typed: bool) -> tuple[np.ndarray, np.ndarray]:
     others = np.flatnonzero(kinds < ADDRESS_AND_PORT)
     if typed:
         peers[others] = logged[others]
-    elif len(lists := others[peers["end"][others] < logged["end"][others]]):  # unknown, 192.0.2.1
-        peers[lists] = _either(first_addresses(data, logged[lists]), peers[lists])
-    if len(missing := others[~is_logged(logged[others])]):  # Apache's word for the client is "host"
-        hosts, host_kinds = first_words(data, found[Field.HOST][missing])
-        peers[missing[host_kinds == ADDRESS]] = hosts[host_kinds == ADDRESS]
+    elif len(others):
+        peers[others] = _in_place_of(data, peers[others], logged[others], found[Field.HOST][others])
     return peers, kinds
+
+
+def _in_place_of(
+    data: np.ndarray, names: np.ndarray, logged: np.ndarray, hosts: np.ndarray
+) -> np.ndarray:
+    """An address for each client that is none, if the line has one."""
+    if (names["end"] < logged["end"]).any():  # a list, such as "unknown, 192.0.2.1"
+        names = _either(first_addresses(data, logged), names)
+    hosts, kinds = first_words(data, hosts)  # Apache's own word for the client is "host"
+    _empty(hosts, is_logged(logged) | (kinds != ADDRESS))
+    return _either(hosts, names)
 
 
 def _from_trailers(found: Found, peers: np.ndarray, kinds: np.ndarray) -> tuple[np.ndarray, ...]:

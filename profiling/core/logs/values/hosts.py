@@ -20,10 +20,12 @@ HOST_NAME = re.compile(rb'"?(?:[\w-]+\.)+[a-zA-Z]{2,}(?::\d+)?"?')
 
 
 def name_a_host(found: Found) -> np.ndarray:
+    """Whether a host stands where the format has one."""
     return _are_valid(found, Field.HOST)
 
 
 def begin_with_address(found: Found) -> np.ndarray:
+    """For the lines that do not `begin_with_host`."""
     return _are_valid(found, Field.FORWARDED) & _are_valid(found, Field.CLIENT)
 
 

@@ -64,10 +64,9 @@ def times_of(found: Found, order: DateOrder = DateOrder.UNSTATED, typed: bool = 
     needs_clock = (dates.milliseconds % DAY_MS == 0) & (lengths(found[Field.TIME]) > 0)
     joined = needs_clock & (times.stated & WHOLE == CLOCK) & (dates.stated & DATE > 0)
     cases = [times.are_whole, joined, ~needs_clock | (dates.stated & ZONE > 0)]
+    sums = dates.milliseconds + times.milliseconds
     return Times(
-        np.select(
-            cases, [times.milliseconds, dates.milliseconds + times.milliseconds, dates.milliseconds]
-        ),
+        np.select(cases, [times.milliseconds, sums, dates.milliseconds]),
         np.select(cases, [times.stated, times.stated | DATE, dates.stated]),
     )
 
@@ -107,14 +106,12 @@ class Alike:
         if "epoch" in places or "serial" in places:
             time = self._epoch() if "epoch" in places else self._serial()
             stated = WHOLE | ZONE * ("epoch" in places)
-            return time, ((time >= EARLIEST) & (time < LATEST)) * np.uint8(stated)
+            return time, np.where((time >= EARLIEST) & (time < LATEST), stated, 0)
         days, valid_date = self._date() if "day" in places else (0, True)
         clock, valid_clock = self._clock() if "hour" in places else (0, True)
         zoned = "hours_ahead" in places or self.spelling.hours_ahead is not None
         stated = DATE * ("day" in places) | CLOCK * ("hour" in places) | ZONE * zoned
-        return np.asarray(days * DAY_MS + clock), np.asarray(valid_date & valid_clock) * np.uint8(
-            stated
-        )
+        return np.asarray(days * DAY_MS + clock), np.where(valid_date & valid_clock, stated, 0)
 
     def _number(self, name: str, most_digits: int = 4) -> np.ndarray:
         """Of its first digits. 0 if the spelling has no such number."""
@@ -142,9 +139,8 @@ class Alike:
     def _clock(self) -> tuple[np.ndarray, np.ndarray]:
         hour, minute, second = map(self._number, ("hour", "minute", "second"))
         hours_ahead, minutes_ahead = map(self._number, ("hours_ahead", "minutes_ahead"))
-        valid = (
-            (hour < 24) & (minute < 60) & (second <= 60) & (hours_ahead < 24) & (minutes_ahead < 60)
-        )
+        valid = (hour < 24) & (minute < 60) & (second <= 60)  # a leap second is the 61st
+        valid &= (hours_ahead < 24) & (minutes_ahead < 60)
         if self.spelling.half:
             valid &= hour <= 12
             hour = hour % 12 + 12 * (self.spelling.half == b"p")
@@ -156,12 +152,13 @@ class Alike:
     def _epoch(self) -> np.ndarray:
         """Seconds since 1970, or thousandths, millionths or billionths of them."""
         width = len(self.spelling.places["epoch"])
-        if width == 1:  # as in 1.7723592e+09.
+        if width == 1:  # as in 1.7723592e+09
             time = self._number("epoch", 10) * 10**12 + self._fraction(12)
             return time * (self._number("exponent") == 9)
         if width <= 10:
             return self._number("epoch", 10) * SECOND_MS + self._fraction(3)
-        return self._number("epoch", width - (0 if width <= 13 else 3 if width <= 16 else 6))
+        finer_digits = (width - 11) // 3 * 3
+        return self._number("epoch", width - finer_digits)
 
     def _serial(self) -> np.ndarray:
         """A spreadsheet's days since 1900, with their fraction."""

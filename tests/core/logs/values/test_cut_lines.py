@@ -4,6 +4,7 @@ from tests.support.logs import Log, line
 
 COMBINED = line("/combined")
 COMMON = line("/common").partition(b' "-"')[0] + b"\n"
+SIZELESS = COMMON.replace(b" 512", b"")
 
 
 @pytest.mark.parametrize("front", [b"", b"example.com ", b"Mar  1 10:00:00 web1 nginx: "])
@@ -18,12 +19,13 @@ def test_a_line_is_unreadable_wherever_it_was_cut(front):
     ("logged", "unreadable"),
     [
         ([COMBINED, COMMON.strip()], [2]),
-        ([COMBINED, COMMON.replace(b" 512", b"")], [2]),
+        ([COMBINED, SIZELESS], [2]),
         ([COMMON, COMBINED, COMMON], []),
         ([COMBINED, COMMON, COMBINED, COMMON, COMMON, COMBINED], []),
-        ([COMMON, COMMON.replace(b" 512", b"")], []),
+        ([COMMON, SIZELESS], []),
+        ([COMBINED, SIZELESS, SIZELESS], []),
     ],
-    ids=["no line end", "no size", "format changed", "two formats", "all common"],
+    ids=["no line end", "no size", "format changed", "two formats", "all common", "never a size"],
 )
 def test_a_cut_line_is_told_from_a_common_one(logged, unreadable):
     assert Log(b"".join(logged)).unreadable == unreadable
