@@ -59,5 +59,5 @@ def test_a_few_pages_do_not_tell_which_words_say_nothing():
 
 
 @given(st.text("/ab.?=&-1 É", max_size=60))
-def test_any_url_has_a_short_title(url):
-    assert 0 < len(Titles().page(url)) <= 41 or url.endswith("/")
+def test_any_url_has_a_short_title(path):
+    assert 0 < len(Titles().page(f"/{path}")) <= 41
