@@ -9,7 +9,7 @@ from pathlib import Path
 
 from profiling.core.evaluation.recommendations import EARLIER_SHARE, MOST_STEPS, Exam, evaluate
 from profiling.core.recommendations.learning import Past, learn
-from profiling.core.recommendations.questions import sample_steps
+from profiling.core.recommendations.ranking.questions import sample_steps
 from profiling.core.recommendations.settings import METHODS, USUAL_LENGTH
 from profiling.core.sessions.reading import read_logs
 from profiling.core.sessions.table import Sessions
@@ -29,7 +29,7 @@ def with_fewer_people(sessions: Sessions, min_people: int) -> str:
     exam = Exam(steps, steps.session, len(sessions.urls))
     recommender = learn(Past(sessions.take(slice(cut)), min_people=min_people))
     learned, *simple = (
-        exam.reciprocal_ranks(exam.answers(recommender, method)[:, :USUAL_LENGTH]).mean()
+        exam.reciprocal_ranks(exam.answers(recommender, method)).mean()
         for method in ("learned", "markov", "rules")
     )
     return f"{learned:.3f} / {max(simple):.3f}"

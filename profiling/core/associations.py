@@ -1,8 +1,11 @@
 """Context-sensitive associations: the pages that go together within each profile."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import nlargest
+from math import comb
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +20,9 @@ PAGES_COMPARED = 25
 PAIRS_KEPT = 40
 FEWEST_SESSIONS = 5
 LEAST_CONFIDENCE = 0.2
-MUCH_STRONGER = 1.5
+MUCH_STRONGER = 1.5  # times the confidence over the whole site
+UNLIKELY = 0.01
+_NEWTON_STEPS = 20
 
 Matrix = NDArray[np.float64]
 
@@ -53,22 +58,29 @@ class Associations(NamedTuple):
     pairs: list[Pair]
 
 
+class _Measures(NamedTuple):
+    """Of the rule row ⇒ column."""
+
+    support: Matrix
+    confidence: Matrix
+    lift: Matrix
+
+
 @dataclass(frozen=True)
 class _Counts:
     """Of a few pages, in some sessions."""
 
-    both: Matrix  # the diagonal counts each page alone
+    both: Matrix  # the sessions that opened two pages; the diagonal counts each page alone
     lengths: NDArray[np.int64]  # how many sessions have 0, 1, 2... distinct pages
 
     def __sub__(self, other: "_Counts") -> "_Counts":
         return _Counts(self.both - other.both, self.lengths - other.lengths)
 
     @cached_property
-    def measures(self) -> tuple[Matrix, Matrix, Matrix]:
-        """Support, confidence and lift of row ⇒ column."""
+    def measures(self) -> _Measures:
         sessions, each = max(self.lengths.sum(), 1), np.maximum(self.both.diagonal(), 1)
         confidence = self.both / each[:, None]
-        return self.both / sessions, confidence, confidence * sessions / each
+        return _Measures(self.both / sessions, confidence, confidence * sessions / each)
 
     @cached_property
     def luck(self) -> Matrix:
@@ -77,12 +89,12 @@ class _Counts:
         Long sessions hold any two pages more often than short ones, so each keeps its length.
         """
         lengths = np.flatnonzero(self.lengths)
-        sizes, each = self.lengths[lengths], self.both.diagonal()
+        sessions, each = self.lengths[lengths], self.both.diagonal()
         rates = np.zeros(len(each))
-        for _ in range(20):  # Newton's method, to the rates that give each page its count
-            missed = np.exp(-np.outer(rates, lengths))
-            rates += (each - (1 - missed) @ sizes) / ((missed * lengths) @ sizes + 1e-9)
-        expected = ((1 - missed) * sizes) @ (1 - missed).T
+        for _ in range(_NEWTON_STEPS):  # to the rates that give each page its count
+            missed = np.exp(-np.outer(rates, lengths))  # by page and length
+            rates += (each - (1 - missed) @ sessions) / ((missed * lengths) @ sessions + 1e-9)
+        expected = ((1 - missed) * sessions) @ (1 - missed).T
         trials = np.minimum.outer(each, each)
         return at_least(self.both, trials, expected / np.maximum(trials, 1))
 
@@ -94,23 +106,22 @@ def find_associations(tree: Tree, sessions: Sessions) -> Associations:
         return found
     assigned, weights = tree.assign(sessions)
     rows = sessions.matrix()
-    by_page, sizes = rows.T.tocsr(), np.diff(rows.indptr)
-    lengths = np.bincount(sizes)
-    index = {url: page for page, url in enumerate(sessions.urls)}
+    by_page, lengths = rows.T.tocsr(), np.bincount(np.diff(rows.indptr))
+    opened = np.flatnonzero(np.diff(by_page.indptr)).tolist()
+    index = {sessions.urls[page]: page for page in opened}
     for profile in tree.profiles:
-        members = np.flatnonzero(
-            np.isin(assigned, [leaf.id for leaf in tree.leaves_below(profile)])
-        )
+        leaves = [leaf.id for leaf in tree.leaves_below(profile)]
+        members = np.flatnonzero(np.isin(assigned, leaves))
         urls = [url for url in profile.urls if url in index][:PAGES_COMPARED]
         if not len(members) or not urls:
             continue
-        pages = [index[url] for url in urls]
-        everywhere, held = by_page[pages], rows[members][:, pages]
+        own, pages = rows[members], [index[url] for url in urls]
         support = float(weights[members].sum() / len(sessions))
-        found.itemsets.append(_itemset(profile, urls, held, sizes[members], support))
-        inside = _Counts(_shared(held.T), np.bincount(sizes[members], minlength=len(lengths)))
-        pairs = _pairs(profile, urls, inside, _Counts(_shared(everywhere), lengths), len(index))
-        found.pairs.extend(sorted(pairs, key=_importance, reverse=True)[:PAIRS_KEPT])
+        found.itemsets.append(_itemset(profile, own, index, support))
+        own_lengths = np.bincount(np.diff(own.indptr), minlength=len(lengths))
+        inside = _Counts(_shared(own[:, pages].T), own_lengths)
+        pairs = _pairs(profile, urls, inside, _Counts(_shared(by_page[pages]), lengths), len(index))
+        found.pairs.extend(nlargest(PAIRS_KEPT, pairs, attrgetter("only_here", "sessions")))
     return found
 
 
@@ -118,13 +129,11 @@ def _shared(pages_by_sessions: csr_array) -> Matrix:
     return (pages_by_sessions @ pages_by_sessions.T).toarray().astype(np.float64)
 
 
-def _itemset(
-    profile: Profile, urls: list[str], held: csr_array, sizes: NDArray[np.int32], support: float
-) -> Itemset:
-    pages = main_pages(profile.urls)
-    shared = held @ np.array([url in pages for url in urls], np.float32)
-    lift = float(np.mean(shared / np.sqrt(sizes * len(pages))))
-    return Itemset(profile.id, pages, len(sizes), support, lift)
+def _itemset(profile: Profile, own: csr_array, index: Mapping[str, int], support: float) -> Itemset:
+    urls = main_pages(profile.urls)
+    shared = own[:, [index[url] for url in urls if url in index]].sum(axis=1)
+    cosines = shared / np.sqrt(np.diff(own.indptr) * len(urls))
+    return Itemset(profile.id, urls, len(cosines), support, float(cosines.mean()))
 
 
 def _pairs(
@@ -134,28 +143,27 @@ def _pairs(
     # A profile is made of sessions that share its main pages, so within it those always meet.
     # Only the whole site can show that they are no accident, among all the pairs it might have had.
     real = _real(inside, len(urls)) | _real(site, site_pages)
-    confidence, site_confidence = inside.measures[1], site.measures[1]
-    real &= (inside.both >= FEWEST_SESSIONS) & (confidence >= LEAST_CONFIDENCE)
-    stronger = (confidence >= MUCH_STRONGER * site_confidence) & (
-        at_least(inside.both, inside.both.diagonal()[:, None], site_confidence) < 0.01
-    )
-    only_here = stronger & ((site - inside).luck > 0.01)
-    telling = real * (only_here + confidence)
-    for a, b in zip(*np.nonzero(real), strict=True):
-        if (telling[a, b], b) > (telling[b, a], a):
-            measures = (float(each[a, b]) for each in (*inside.measures, *site.measures))
-            count = int(inside.both[a, b])
-            yield Pair._make(
-                (profile.id, urls[a], urls[b], count, *measures, bool(only_here[a, b]))
-            )
+    real &= (inside.both >= FEWEST_SESSIONS) & (inside.measures.confidence >= LEAST_CONFIDENCE)
+    only_here = _only_here(inside, site)
+    telling = real * (only_here + inside.measures.confidence)
+    is_better = (telling > telling.T) | np.triu(telling == telling.T)
+    for source, target in np.argwhere(real & is_better):
+        measures = [float(each[source, target]) for each in (*inside.measures, *site.measures)]
+        count, is_own = int(inside.both[source, target]), bool(only_here[source, target])
+        yield Pair._make((profile.id, urls[source], urls[target], count, *measures, is_own))
 
 
 def _real(counts: _Counts, among: int) -> NDArray[np.bool_]:
+    """The pairs that chance does not explain, if they were picked from `among` pages."""
     above = np.triu_indices(len(counts.both), 1)
     real = np.zeros(counts.both.shape, np.bool_)
-    real[above] = beyond_chance(counts.luck[above], among * (among - 1) // 2)
+    real[above] = beyond_chance(counts.luck[above], comb(among, 2))
     return real | real.T
 
 
-def _importance(pair: Pair) -> tuple[bool, int]:
-    return pair.only_here, pair.sessions
+def _only_here(inside: _Counts, site: _Counts) -> NDArray[np.bool_]:
+    """The rules that are much stronger in the profile, and that chance explains outside it."""
+    usual = site.measures.confidence
+    is_stronger = inside.measures.confidence >= MUCH_STRONGER * usual
+    is_no_luck = at_least(inside.both, inside.both.diagonal()[:, None], usual) < UNLIKELY
+    return is_stronger & is_no_luck & ((site - inside).luck > UNLIKELY)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -22,7 +24,7 @@ def found():
     elsewhere = {f"{url} /news-{n}": 10 for url in ("/map", "/parking") for n in range(10)}
     ways = {"/courses /fees /map /parking": 30, "/courses /fees /x /y": 70} | elsewhere
     students = profile_of(1, {"/courses": 1, "/fees": 1, "/map": 0.3, "/parking": 0.3})
-    tree = tree_of(type(students)(**vars(students) | {"prototypes": [["/courses", "/fees"]]}))
+    tree = tree_of(replace(students, prototypes=[["/courses", "/fees"]]))
     return find_associations(tree, sessions_of(ways))
 
 
@@ -46,6 +48,13 @@ def test_an_itemset_has_the_papers_soft_support_and_lift(found):
     assert (itemset.pages, itemset.sessions) == (["/courses", "/fees"], 100)
     assert itemset.lift == pytest.approx(cosine)
     assert itemset.soft_support == pytest.approx(np.exp(-((1 - cosine) ** 2) / 0.2) / 3, rel=1e-5)
+
+
+def test_an_itemsets_lift_counts_all_of_its_pages():
+    urls = [f"/{page}" for page in range(40)]
+    tree = tree_of(profile_of(1, dict.fromkeys(urls, 1)))
+    (itemset,) = find_associations(tree, Sessions.from_lists([urls] * 9)).itemsets
+    assert itemset.lift == pytest.approx(1)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,31 +1,38 @@
 """How well each method foresees later sessions from earlier ones."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from profiling.core.estimates import Estimate
 from profiling.core.progress import Progress, between, quiet
-from profiling.core.recommendations.candidates import NONE, Shortlists
-from profiling.core.recommendations.features import KINDS
+from profiling.core.recommendations.counting.trails import END
 from profiling.core.recommendations.learning import Past, learn
+from profiling.core.recommendations.loops import NONE, Doubles, Ints, Longs
 from profiling.core.recommendations.mined import with_profiles
-from profiling.core.recommendations.questions import Steps, sample_steps
-from profiling.core.recommendations.ranker import fit
+from profiling.core.recommendations.ranking.features import KINDS
+from profiling.core.recommendations.ranking.fitting import fit
+from profiling.core.recommendations.ranking.questions import Steps, sample_steps
+from profiling.core.recommendations.ranking.shortlists import PAGE, Shortlists
 from profiling.core.recommendations.recommender import Recommender
 from profiling.core.recommendations.settings import LEARNED, LIST_LENGTHS, METHODS, USUAL_LENGTH
-from profiling.core.recommendations.trails import END
 from profiling.core.sessions.table import Sessions
 
 EARLIER_SHARE = 0.8
 MOST_STEPS = 8000
 FEWEST_STEPS = 100
 FEWEST_PEOPLE = 30
+_MARGIN = 1.96  # standard errors, for an interval of 95%
 
-Values = NDArray[np.float64]
+
+class _Rest(NamedTuple):
+    """What the sessions went on to open. A page of a session has the key `session + page`."""
+
+    sessions: Longs  # by step
+    opened: Longs  # keys
+    ahead: Longs  # by step: the new pages yet to come
 
 
 @dataclass(frozen=True)
@@ -33,21 +40,23 @@ class Exam:
     """Steps of later sessions, and the marks that a list of pages gets at each."""
 
     steps: Steps
-    people: NDArray[np.int64]  # who took each step, numbered from 0
+    people: Longs  # who took each step, numbered from 0
     width: int
 
-    def answers(self, recommender: Recommender, method: str) -> NDArray[np.int32]:
-        return _best(*recommender.score(self.steps.questions, method))
+    def answers(self, recommender: Recommender, method: str) -> Ints:
+        return _best(recommender.score(self.steps.questions, method))
 
-    def reciprocal_ranks(self, answers: NDArray[np.int32]) -> Values:
+    def reciprocal_ranks(self, answers: Ints, length: int = USUAL_LENGTH) -> Doubles:
+        answers = answers[:, :length]
         return (answers == self.steps.wanted[:, None]) @ (1 / np.arange(1, answers.shape[1] + 1))
 
-    def marks(self, answers: NDArray[np.int32]) -> dict[str, Values]:
+    def marks(self, answers: Ints) -> dict[str, Doubles]:
         """Hit rate and MRR are about the very next page; the others, the rest of the session."""
-        ranks = self.reciprocal_ranks(answers)
-        session, opened, ahead = self._rest
-        right = (np.isin(session[:, None] + answers, opened) & (answers != NONE)).sum(axis=1)
         length = answers.shape[1]
+        ranks = self.reciprocal_ranks(answers, length)
+        sessions, opened, ahead = self._rest
+        # No method offers a page already seen, so one that the session opened came later.
+        right = (np.isin(sessions[:, None] + answers, opened) & (answers != NONE)).sum(axis=1)
         return {
             "hit_rate": (ranks > 0).astype(np.float64),
             "mrr": ranks,
@@ -56,28 +65,23 @@ class Exam:
             "f1": 2 * right / (length + ahead),
         }
 
-    def estimate(self, values: Values, floor: float = 0) -> Estimate:
+    def estimate(self, values: Doubles, floor: float = 0) -> Estimate:
         """One person's steps are alike, so the interval counts people and not steps."""
         mean = float(values.mean())
         errors = np.bincount(self.people, values - mean)
-        margin = (
-            1.96 * float(np.sqrt(errors @ errors * len(errors) / (len(errors) - 1))) / len(values)
-        )
+        margin = _MARGIN * float(errors.std(ddof=1) * np.sqrt(len(errors))) / len(values)
         return Estimate(mean, max(mean - margin, floor), min(mean + margin, 1))
 
     @cached_property
-    def _rest(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
-        """Each step's key, the keys of all pages opened, and how many new ones were yet to come.
-
-        No method offers a page already seen, so one that the session opened came later.
-        """
-        pages, _, ends = self.steps.questions
-        session = np.cumsum(pages == END) * self.width
+    def _rest(self) -> _Rest:
+        pages, _, steps = self.steps.questions
+        sessions = np.cumsum(pages == END) * self.width
         views = np.flatnonzero(pages != END)
-        opened, firsts = np.unique((session + pages)[views], return_index=True)
-        firsts = np.sort(views[firsts])
-        last = np.searchsorted(session, session[ends], "right")
-        return session[ends], opened, firsts.searchsorted(last) - firsts.searchsorted(ends)
+        opened, places = np.unique((sessions + pages)[views], return_index=True)
+        first_views = np.sort(views[places])
+        session_ends = sessions.searchsorted(sessions[steps], "right")
+        ahead = first_views.searchsorted(session_ends) - first_views.searchsorted(steps)
+        return _Rest(sessions[steps], opened, ahead)
 
 
 def evaluate(sessions: Sessions, progress: Progress = quiet) -> dict[str, Any]:
@@ -98,7 +102,7 @@ def evaluate(sessions: Sessions, progress: Progress = quiet) -> dict[str, Any]:
     exam = Exam(steps, who, len(sessions.urls))
     progress("Asking each method", 0.6)
     answers = {method: exam.answers(recommender, method) for method in METHODS}
-    ranks = {name: exam.reciprocal_ranks(each[:, :USUAL_LENGTH]) for name, each in answers.items()}
+    ranks = {name: exam.reciprocal_ranks(each) for name, each in answers.items()}
     learned = ranks.pop(LEARNED)
     rival = max(ranks, key=lambda method: ranks[method].mean())
     without = _without_each_kind(exam, past, recommender, between(progress, 0.7, 1))
@@ -118,17 +122,16 @@ def evaluate(sessions: Sessions, progress: Progress = quiet) -> dict[str, Any]:
 
 def _without_each_kind(
     exam: Exam, past: Past, recommender: Recommender, progress: Progress
-) -> dict[str, Values]:
-    ranks: dict[str, Values] = {}
-    lists, _ = recommender.score(exam.steps.questions, LEARNED)
+) -> dict[str, Doubles]:
+    ranks: dict[str, Doubles] = {}
+    lists = recommender.score(exam.steps.questions, LEARNED)
     for kind, columns in KINDS.items():
         progress("Leaving out each kind of evidence", len(ranks) / len(KINDS))
-        poorer = replace(recommender, ranker=fit(past.examples, columns))
-        answers = _best(lists, poorer.rate(lists, LEARNED))
-        ranks[kind] = exam.reciprocal_ranks(answers[:, :USUAL_LENGTH])
+        fit(past.examples, columns).rate(lists)
+        ranks[kind] = exam.reciprocal_ranks(_best(lists))
     return ranks
 
 
-def _best(lists: Shortlists, scores: NDArray[np.floating]) -> NDArray[np.int32]:
-    best = np.argsort(-scores, axis=1, kind="stable")[:, : max(LIST_LENGTHS)]
-    return np.take_along_axis(lists.pages, best, axis=1)
+def _best(lists: Shortlists) -> Ints:
+    entries, _ = lists.best(max(LIST_LENGTHS))
+    return entries[PAGE]

@@ -1,0 +1,1 @@
+"""`learning.learn` makes a `recommender.Recommender`; `links` finds the missing links."""

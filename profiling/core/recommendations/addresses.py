@@ -29,8 +29,9 @@ class Addresses:
 
     def __init__(self, index: Mapping[str, int], offered: Iterable[str]) -> None:
         """Every spelling of an `offered` page stands for it, so that it is known to be seen."""
-        self.index = index
-        self.spellings = {plain_spelling(url): index[url] for url in (*index, *offered)}
+        plain = {url: plain_spelling(url) for url in index}
+        self.spellings = {plain[url]: index[url] for url in (*index, *offered)}
+        self.index = {url: self.spellings[plain[url]] for url in index}
         self.naming: dict[str, set[str]] = defaultdict(set)
         for url in self.spellings:
             path, _, query = url.partition("?")
@@ -39,7 +40,7 @@ class Addresses:
 
     def find(self, url: str) -> int | None:
         if url in self.index:
-            return self.spellings[plain_spelling(url)]
+            return self.index[url]
         try:
             parts = urlsplit(url)
         except ValueError:

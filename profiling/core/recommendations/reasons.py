@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 NEXT, LATER, TOGETHER = "next", "later", "together"
 FOLDER, PROFILE, POPULAR = "folder", "profile", "popular"
+KINDS = (NEXT, LATER, TOGETHER, FOLDER, PROFILE, POPULAR)
 
 _SENTENCES = {
     NEXT: "{count:,} of {total:,} sessions that opened {source} went straight here.",
@@ -15,7 +16,7 @@ _SENTENCES = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass  # a frozen one takes four times as long to make
 class Recommendation:
     """A page to offer, and the clearest count that speaks for it.
 

@@ -1,33 +1,37 @@
 """The recommender: what to offer for a page or a session so far."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
 import numpy as np
-from numpy.typing import NDArray
 
 from profiling.core.errors import InputError
 from profiling.core.profiles import Profile
 from profiling.core.recommendations.addresses import Addresses
-from profiling.core.recommendations.candidates import NONE, SIEVES, Shortlists, shortlist
-from profiling.core.recommendations.evidence import Evidence
-from profiling.core.recommendations.explaining import Explainer
-from profiling.core.recommendations.features import features
-from profiling.core.recommendations.groups import NEAR, cosines
-from profiling.core.recommendations.questions import Questions
-from profiling.core.recommendations.ranker import Ranker
-from profiling.core.recommendations.reasons import Nearest, Recommendation
+from profiling.core.recommendations.counting.evidence import Evidence
+from profiling.core.recommendations.counting.folders import folder_name
+from profiling.core.recommendations.counting.groups import NEAR, find_cosines
+from profiling.core.recommendations.loops import NONE
+from profiling.core.recommendations.nearest_profile import from_profile
+from profiling.core.recommendations.ranking import explaining
+from profiling.core.recommendations.ranking.candidates import shortlist
+from profiling.core.recommendations.ranking.features import signal_of
+from profiling.core.recommendations.ranking.questions import Questions
+from profiling.core.recommendations.ranking.ranker import Ranker
+from profiling.core.recommendations.ranking.shortlists import Shortlists
+from profiling.core.recommendations.ranking.sieves import SIEVES
+from profiling.core.recommendations.ranking.tally import EARLIER_SHARE, Desk, new_desk
+from profiling.core.recommendations.reasons import KINDS, Nearest, Recommendation
 from profiling.core.recommendations.settings import (
     LEARNED,
     MAX_SESSION_URLS,
     MAX_TOP,
     RecommendSettings,
 )
-from profiling.core.recommendations.signals import EARLIER_SHARE
 
-_BATCH = 1000
+_BATCH = 200
 _DEFAULTS = RecommendSettings()
 
 
@@ -36,10 +40,10 @@ class Recommender:
     """Made by `learning.learn`. It never changes, so threads may share it."""
 
     urls: Sequence[str]
-    sessions: int
     profiles: Sequence[Profile]  # the run's, then the tracker's
     evidence: Evidence
     ranker: Ranker
+    _free_desks: list[Desk] = field(default_factory=list, init=False, repr=False)
 
     @cached_property
     def addresses(self) -> Addresses:
@@ -56,13 +60,14 @@ class Recommender:
         self, session: Sequence[str], settings: RecommendSettings = _DEFAULTS
     ) -> list[Recommendation]:
         """The best next pages after these URLs, in click order. Unknown URLs are ignored."""
-        return next(self.recommend_each([session], settings))
+        lists = self.score(Questions.of([self._known(session)]), settings.method)
+        return self._best(lists, settings.top)[0]
 
     def recommend_each(
         self, sessions: Iterable[Sequence[str]], settings: RecommendSettings = _DEFAULTS
     ) -> Iterator[list[Recommendation]]:
         for questions in self._batches(sessions):
-            yield from self._best(*self.score(questions, settings.method), settings)
+            yield from self._best(self.score(questions, settings.method), settings.top)
 
     def by_page(
         self, settings: RecommendSettings = _DEFAULTS
@@ -70,32 +75,31 @@ class Recommender:
         """What to link from each page. This gets published, so it names only public pages."""
         urls = iter(self.public_urls)
         for questions in self._batches([url] for url in self.public_urls):
-            lists, scores = self.score(questions, settings.method)
+            lists = self.score(questions, settings.method)
             if settings.method == LEARNED:
                 # A page's list is for all its visitors, and some have seen a candidate already.
-                scores *= 1 - lists.signals[..., EARLIER_SHARE]
-            for found in self._best(lists, scores, settings):
+                lists.scores[:] *= 1 - signal_of(lists.features, EARLIER_SHARE)
+            for found in self._best(lists, settings.top):
                 yield next(urls), found
 
-    def score(self, questions: Questions, method: str) -> tuple[Shortlists, NDArray[np.floating]]:
-        """Each question's candidates, and a score for each that is higher for the better."""
-        lists = shortlist(self.evidence, questions, SIEVES[method], MAX_TOP)
-        return lists, self.rate(lists, method)
-
-    def rate(self, lists: Shortlists, method: str) -> NDArray[np.floating]:
-        pages = self.evidence.pages
-        if method != LEARNED or not len(pages.popular):
-            return lists.signals @ SIEVES[method].weights
-        listed = lists.pages != NONE
-        scores = self.ranker.chances(features(lists, self.evidence), listed)
-        scores[lists.are_blank] = pages.opened[lists.pages[lists.are_blank]] / self.sessions
-        return scores * listed
+    def score(self, questions: Questions, method: str) -> Shortlists:
+        """Each question's candidates, with a score that is higher for the better."""
+        try:
+            desk = self._free_desks.pop()
+        except IndexError:
+            desk = new_desk(self.evidence)
+        lists = shortlist(self.evidence, questions, SIEVES[method], MAX_TOP, desk)
+        self._free_desks.append(desk)
+        self.ranker.rate(lists)
+        return lists
 
     def nearest(self, session: Sequence[str], tracked: bool = False) -> Nearest | None:
         """The run's profile, or the tracker's, that a session so far belongs to."""
         groups = self.evidence.groups
         pages = np.array(sorted(set(self._known(session))), np.int32)
-        similarities = cosines(groups, pages) * (groups.tracked == tracked)
+        similarities = np.empty(len(self.profiles), np.float32)
+        find_cosines(groups.by_page, pages, similarities)
+        similarities *= groups.tracked == tracked
         if similarities.max(initial=0) < NEAR:
             return None
         profile = self.profiles[similarities.argmax()]
@@ -111,15 +115,21 @@ class Recommender:
         while batch := list(islice(visits, _BATCH)):
             yield Questions.of(batch)
 
-    def _best(
-        self, lists: Shortlists, scores: NDArray[np.floating], settings: RecommendSettings
-    ) -> Iterator[list[Recommendation]]:
-        known = (self.urls, self.sessions, self.profiles, self.evidence)
-        explainer = Explainer(*known, lists, settings.method)
-        best = np.argsort(-scores, axis=1, kind="stable")[:, : settings.top].tolist()
-        for question, places in enumerate(best):
-            yield [
-                explainer.explain(question, place, round(float(scores[question, place]), 6))
-                for place in places
-                if lists.pages[question, place] != NONE
-            ]
+    def _best(self, lists: Shortlists, top: int) -> list[list[Recommendation]]:
+        entries, scores = lists.best(top)
+        return [
+            [each for each in map(self._worded, *columns) if each]
+            for columns in zip(scores.tolist(), *entries.tolist(), strict=True)
+        ]
+
+    def _worded(
+        self, score: float, page: int, kind: int, source: int, count: int, total: int
+    ) -> Recommendation | None:
+        if page == NONE:
+            return None
+        if kind == explaining.PROFILE:
+            return from_profile(self.profiles[source], self.urls[page], score)
+        name = "" if source == NONE else self.urls[source]
+        if kind == explaining.FOLDER:
+            name = folder_name(name)
+        return Recommendation(self.urls[page], score, KINDS[kind], name, count, total)

@@ -12,7 +12,7 @@ from profiling.core.progress import between
 from profiling.core.recommendations import learning
 from profiling.core.recommendations.links import missing_links
 from profiling.core.recommendations.recommender import Recommender
-from profiling.core.recommendations.safety import withheld_pages
+from profiling.core.recommendations.safety.pages import withheld_pages
 from profiling.core.recommendations.settings import VERSION
 from profiling.core.recommendations.storage import dump_recommender
 from profiling.models.recommendations import (

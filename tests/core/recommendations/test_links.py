@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from profiling.core.recommendations.links import Link, missing_links
-from profiling.core.recommendations.safety import public_pages
+from profiling.core.recommendations.safety.pages import public_pages
 from profiling.core.sessions.table import Sessions
 from tests.support.recommendations import sessions_of
 

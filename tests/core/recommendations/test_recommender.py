@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -158,6 +159,14 @@ def test_the_counts_in_a_reason_are_true(visits):
             apart = [v.index(each.url) - v.index(page) for v in with_page if each.url in v]
             assert each.count == sum(gap in gaps[each.kind] for gap in apart)
             assert each.total == len(with_page)
+
+
+def test_an_answer_does_not_depend_on_other_questions_or_threads(college):
+    sessions = [way.split()[:length] for way in WAYS for length in range(4)]
+    alone = [load_recommender(dump_recommender(college)).recommend(each) for each in sessions]
+    assert list(college.recommend_each(sessions)) == alone
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(college.recommend, sessions * 20)) == alone * 20
 
 
 def test_an_endless_session_is_refused(college):

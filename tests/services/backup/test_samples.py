@@ -35,6 +35,7 @@ def test_a_releases_data_opens_and_can_be_built_on(path, transactional_db, clien
     assert len(sessions) == site.sessions.count() > 500
     assert load_tree(run).profiles[0].name == made.PROFILE_LABEL
     assert load_tree(run).assign(sessions).profiles.any()
+    run_jobs("recommend")  # an upgrade may have dropped the recommender
     assert ask(caller(made.TOKENS["read"]), {"urls": ["/"]}).json()["recommendations"]
 
     client.post(reverse("login"), {"username": "owner", "password": made.PASSWORD})

@@ -1,15 +1,15 @@
-"""Which pages may be put before the public."""
+"""The pages that may be offered, and why the others are kept back."""
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from profiling.core.recommendations.addresses import plain_spelling
-from profiling.core.recommendations.people import people_by_page
-from profiling.core.recommendations.private import is_private
+from profiling.core.recommendations.loops import Flags, Floats
+from profiling.core.recommendations.safety.people import people_by_page
+from profiling.core.recommendations.safety.private import is_private
 from profiling.core.recommendations.settings import MIN_PEOPLE
 from profiling.core.sessions.table import Sessions
 
@@ -21,7 +21,7 @@ _WITHHELD_LISTED = 100
 
 def public_pages(
     sessions: Sessions, gone: Collection[str] = (), min_people: int = MIN_PEOPLE
-) -> NDArray[np.bool_]:
+) -> Flags:
     """For each page: several people opened it, it is still there, and its URL is not private.
 
     Of a page's spellings only the most used counts, or it would be offered twice, or after itself.
@@ -36,7 +36,7 @@ def public_pages(
 
 
 def withheld_pages(
-    urls: Sequence[str], opened: NDArray[np.float32], gone: Collection[str], public: Iterable[str]
+    urls: Sequence[str], opened: Floats, gone: Collection[str], public: Iterable[str]
 ) -> list[dict[str, Any]]:
     """The busiest pages that are kept back for another reason than too few people."""
     offered = {plain_spelling(url): url for url in public}

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from profiling.core.recommendations.trails import END, lay_trails
+from profiling.core.recommendations.counting.trails import END, lay_trails
+from profiling.core.recommendations.loops import Ints, Longs
 from profiling.core.sessions.table import Sessions
 
 _LAST_STEP = 100
@@ -18,22 +18,22 @@ _LAST_STEP = 100
 class Questions(NamedTuple):
     """Question i is `pages[starts[i]:ends[i]]`, in click order."""
 
-    pages: NDArray[np.int32]
-    starts: NDArray[np.int64]
-    ends: NDArray[np.int64]
+    pages: Ints
+    starts: Longs
+    ends: Longs
 
     @classmethod
     def of(cls, visits: Sequence[Sequence[int]]) -> Questions:
-        bounds = np.cumsum([0, *map(len, visits)])
-        return cls(np.fromiter(chain.from_iterable(visits), np.int32), bounds[:-1], bounds[1:])
+        bounds = np.array([0, *accumulate(map(len, visits))])
+        return cls(np.array([*chain(*visits)], np.int32), bounds[:-1], bounds[1:])
 
 
 class Steps(NamedTuple):
     """Moments at which a session went on to a page that it had not opened yet."""
 
     questions: Questions
-    wanted: NDArray[np.int32]
-    session: NDArray[np.int32]
+    wanted: Ints  # the page that it went on to
+    session: Ints
 
 
 def sample_steps(sessions: Sessions, limit: int) -> Steps:
@@ -42,7 +42,8 @@ def sample_steps(sessions: Sessions, limit: int) -> Steps:
     places = np.arange(len(trails.pages))
     starts = np.maximum.accumulate(np.where(trails.pages == END, places, 0)) + 1
     depths = places - starts
-    at = np.flatnonzero(trails.new & (depths > 0) & (depths <= _LAST_STEP))
+    at = np.flatnonzero(trails.steps & (depths <= _LAST_STEP))
+    # The lowest lots are a sample without replacement, in which a step weighs 1 / its depth.
     lots = np.random.default_rng(0).exponential(size=len(at)) * depths[at]
     at = np.sort(at[np.argsort(lots)[:limit]])
     return Steps(Questions(trails.pages, starts[at], at), trails.pages[at], trails.session[at])

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from profiling.core.recommendations.private import is_private
+from profiling.core.recommendations.safety.private import is_private
 
 PRIVATE = """
 /login /Login.aspx /users/sign_in /user-login.html /accounts/login/ /CMSShared/LogOut.aspx /signup

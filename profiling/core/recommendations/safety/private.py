@@ -1,10 +1,11 @@
 """Tell from a URL alone that it is no page to send the public to."""
 
 import re
+from functools import lru_cache
 from unicodedata import normalize
 from urllib.parse import parse_qsl
 
-from profiling.core.recommendations.private_words import FILLERS, NAMES
+from profiling.core.recommendations.safety.private_words import FILLERS, NAMES
 
 # A part of a path is private when it is a name, alone or among fillers. So "user_login" and
 # "checkout-step-2" are, while "login-tips", "cartography" and "federal-register" are not.
@@ -27,6 +28,7 @@ _TOPIC_FOLDERS = re.compile(
 )
 _SCRIPT = re.compile(r"\.(?:php\d?|aspx?|jspx?|cgi|cfm|pl|do|action)$")
 _EXTENSION = re.compile(r"\.[a-z0-9]{1,6}$")
+_NO_LETTER = re.compile(r"[\W_]")  # nor digit
 _ROUTE_KEYS = {"action", "do", "route", "controller", "act", "op", "task", "view", "page", "q", "r"}
 _SECRET_KEY = re.compile(
     r"token|nonce|signature|secret|passw|sess(?:ion)?_?id"
@@ -34,7 +36,7 @@ _SECRET_KEY = re.compile(
 )
 _MAYBE_SECRET_KEYS = {"key", "code", "hash", "sid", "ticket"}
 _SECRET_LENGTH = 16
-_LONGEST_PART = 40
+_LONGEST_PART = 40  # no name is longer, and the pattern could take very long to fail
 # A web token, a session id in the path, an e-mail address, or what a browser would take for
 # another host or a script.
 _UNSAFE = re.compile(
@@ -60,12 +62,16 @@ def is_private(url: str) -> bool:
 def _has_private_part(path: str) -> bool:
     on_topic = False
     for part in path.split("/"):
-        letters = re.sub(r"[\W_]", "", normalize("NFKD", _EXTENSION.sub("", part)))
-        named = len(letters) <= _LONGEST_PART and _PRIVATE_PART.fullmatch(letters)
-        if named and (not on_topic or _SCRIPT.search(path)):
+        if _is_private_name(part) and (not on_topic or _SCRIPT.search(path)):
             return True
         on_topic = on_topic or bool(_TOPIC_FOLDERS.fullmatch(part))
     return False
+
+
+@lru_cache(maxsize=1024)  # folders recur
+def _is_private_name(part: str) -> bool:
+    letters = _NO_LETTER.sub("", normalize("NFKD", _EXTENSION.sub("", part)))
+    return len(letters) <= _LONGEST_PART and bool(_PRIVATE_PART.fullmatch(letters))
 
 
 def _is_private_parameter(key: str, value: str) -> bool:

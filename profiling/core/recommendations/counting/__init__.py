@@ -1,0 +1,1 @@
+"""What is counted once from all the sessions; `evidence.py` holds it together."""

@@ -1,0 +1,78 @@
+"""Page views laid out so that a kernel can walk on from every view of a page."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from profiling.core.recommendations.loops import Flags, Ints, Longs, kernel
+from profiling.core.sessions.table import Sessions
+
+END = np.int32(-1)
+
+
+class Trails(NamedTuple):
+    """All sessions end to end, with `END` before and after each. A reload is no step."""
+
+    pages: Ints
+    new: Flags  # the session had not opened this page before
+    session: Ints
+
+    @property
+    def steps(self) -> Flags:
+        """The views at which a session went on to a page that it had not opened yet."""
+        return self.new & np.roll(self.pages != END, 1)
+
+    def latest(self, views: int) -> "Trails":
+        """The last sessions, with so many views or a few more."""
+        start = self.session.searchsorted(self.session[-min(views, len(self.session))])
+        return Trails._make(column[max(start - 1, 0) :] for column in self)
+
+
+class Views(NamedTuple):
+    """Page p is at `places[bounds[p]:bounds[p + 1]]` in the trails, earliest first."""
+
+    bounds: Longs
+    places: Ints
+
+    def of(self, page: int) -> Ints:
+        return self.places[self.bounds[page] : self.bounds[page + 1]]
+
+
+def lay_trails(sessions: Sessions) -> Trails:
+    room = len(sessions.pages) + len(sessions.offsets)
+    out = Trails(np.full(room, END, np.int32), np.zeros(room, np.bool_), np.zeros(room, np.int32))
+    last_session = np.full(len(sessions.urls), -1, np.int32)
+    length = _lay(sessions.offsets, sessions.pages, last_session, out)
+    return Trails._make(column[:length] for column in out)
+
+
+def index_views(trails: Trails, width: int) -> Views:
+    bounds = np.cumsum(np.bincount(trails.pages + 1, minlength=width + 1))
+    bounds -= bounds[0]  # the ends are no page's
+    places = np.empty(bounds[-1], np.int32)
+    _place(trails.pages, bounds.copy(), places)
+    return Views(bounds, places)
+
+
+@kernel
+def _lay(offsets: Longs, opened: Ints, last_session: Ints, out: Trails) -> int:
+    at = 1
+    for session in range(len(offsets) - 1):
+        for view in range(offsets[session], offsets[session + 1]):
+            page = opened[view]
+            if page != out.pages[at - 1]:
+                out.pages[at], out.session[at] = page, session
+                out.new[at] = last_session[page] != session
+                last_session[page] = session
+                at += 1
+        out.session[at] = session
+        at += 1
+    return at
+
+
+@kernel
+def _place(pages: Ints, next_free: Longs, places: Ints) -> None:
+    for view in range(len(pages)):
+        if pages[view] != END:
+            places[next_free[pages[view]]] = view
+            next_free[pages[view]] += 1

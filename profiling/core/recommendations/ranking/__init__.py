@@ -1,0 +1,1 @@
+"""From a session so far to a scored shortlist; `candidates.py` runs the steps."""

@@ -1,0 +1,46 @@
+"""Which of a shortlist comes next: a multinomial logit with one small hidden layer."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from profiling.core.recommendations.loops import Doubles, Floats, Ints, inner, kernel
+from profiling.core.recommendations.ranking.shortlists import Shortlists
+
+HIDDEN = 16
+
+
+class Ranker(NamedTuple):
+    direct: Floats  # by feature
+    hidden: Floats  # units by features
+    bias: Floats  # by unit
+    output: Floats  # by unit
+
+    def rate(self, lists: Shortlists) -> None:
+        """Make each score the probability that the candidate comes next, if one of them does."""
+        _rate(self, lists.features, lists.ranked, lists.scores)
+
+
+@kernel
+def _rate(ranker: Ranker, features: Floats, ranked: Ints, scores: Doubles) -> None:
+    for question in range(len(ranked)):
+        highest, total = -np.inf, 0.0
+        for place in range(ranked[question]):
+            score = _dot(ranker.direct, features[question, place])
+            for unit in range(HIDDEN):
+                active = _dot(ranker.hidden[unit], features[question, place]) + ranker.bias[unit]
+                score += max(active, np.float32(0)) * ranker.output[unit]
+            scores[question, place], highest = score, max(highest, score)
+        for place in range(ranked[question]):
+            scores[question, place] = np.exp(scores[question, place] - highest)
+            total += scores[question, place]
+        for place in range(ranked[question]):
+            scores[question, place] /= total
+
+
+@inner
+def _dot(weights: Floats, features: Floats) -> np.float32:
+    total = np.float32(0)
+    for column in range(len(features)):
+        total += weights[column] * features[column]
+    return total

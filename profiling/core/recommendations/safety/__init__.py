@@ -1,0 +1,1 @@
+"""Which pages may be put before the public; `pages.py` decides."""
