@@ -24,6 +24,10 @@ FIELD_RULES = {
     Field.QUERY: scan.WORD,
     Field.REFERRER: scan.WORD,
 }
+TIME_EXAMPLES = {
+    "time_local": "01/Mar/2026:10:00:00 +0000",
+    "time_iso8601": "2026-03-01T10:00:00+00:00",
+}
 TAKE_THE_REST = ("message", "unused_fields")
 ENCLOSING = ("]", '"', "\t", "|")
 """What ends a time or a request line wherever it comes, as a space does not."""
@@ -38,7 +42,8 @@ class Piece:
     quoted: bool = False
     rule: int = scan.NOTHING
     stop: str = " "
-    spaces: int = 0
+    inside: str = ""
+    """A character that the value holds and must not end at, as often as it holds it."""
 
     @property
     def field(self) -> Field:
@@ -97,8 +102,8 @@ def _choose_rule(piece: Piece, is_last: bool, spaces_in_time: int) -> None:
     else:
         piece.rule = RULES.get(piece.name, FIELD_RULES.get(field, scan.LIST))
         piece.stop = piece.text[:1] or " "
-        in_value = {"time": spaces_in_time, "time_local": 1}.get(piece.name, 0)
-        piece.spaces = 2 if field == Field.REQUEST else in_value
+        example = (TIME_EXAMPLES | {"time": " " * spaces_in_time}).get(piece.name, "")
+        piece.inside = "  " if field == Field.REQUEST else piece.stop * example.count(piece.stop)
 
 
 def _steps(pieces: list[Piece], fields: list[Field]) -> tuple[np.ndarray, np.ndarray]:
@@ -112,6 +117,7 @@ def _steps(pieces: list[Piece], fields: list[Field]) -> tuple[np.ndarray, np.nda
             text = text[:advance]
         start, all_text = len(all_text), all_text + text
         if piece.name or text:
-            stop = piece.stop.encode()[0]
-            steps.append((field, piece.rule, piece.spaces, stop, start, len(all_text), advance))
+            stop, inside = piece.stop.encode()[0], ord(piece.inside[:1] or " ")
+            ending = piece.rule, inside, len(piece.inside), stop
+            steps.append((field, *ending, start, len(all_text), advance))
     return np.array(steps, scan.STEP), np.frombuffer(all_text, np.uint8)

@@ -30,8 +30,9 @@ JOINED = {
     r"\$\{(?:uri|document_uri)\}(?:\$\{is_args\})?\$\{(?:args|query_string)\}": "${request_uri}",
     r"\$\{(?:remote_addr|client_ip)\}:\$\{(?:remote_)?port\}": "${client_and_port}",
     r"\$\{time\}(?:[ .T:]?\$\{time\})+": "${time}",
+    r"\$\{time\}(?=[\t;,|]\$\{time\})": "${date}",
 }
-"""Runs of variables that are read as one."""
+"""Runs of variables that are read as one, and a date that has a column of its own."""
 OWN_TIME = re.compile(r"%\{[^{}]*\}t(?:[ .T:]?%\{[^{}]*\}t)*")
 """Apache's time in a spelling of the admin's choice."""
 MONTH_FIRST = re.compile(r"%m[-/]%d|%D")
@@ -51,7 +52,7 @@ def compile_format(pasted: str) -> Format:
         )
     time = found[0] if (found := OWN_TIME.search(text)) else ""
     order = DateOrder.MONTH_FIRST if MONTH_FIRST.search(time) else DateOrder.DAY_FIRST
-    spaces = len(re.findall(" +|%r", time))  # %r is 02:05:00 PM
+    spaces = len(time.replace("%c", "%a %b %e %T %Y").replace("%r", "%T %p").split()[1:])
     return layout("Your format", template, spaces_in_time=spaces, date_order=order)
 
 

@@ -27,7 +27,8 @@ STEP = np.dtype(
     [
         ("field", np.int64),
         ("rule", np.int64),
-        ("spaces", np.int64),  # inside the value, before its end is looked for
+        ("inside", np.uint8),  # a byte that the value holds, singly or in runs,
+        ("times_inside", np.int64),  # so many times before its end is looked for
         ("stop", np.uint8),
         ("text_start", np.int64),  # the fixed text that follows the value
         ("text_end", np.int64),
@@ -125,10 +126,10 @@ def _unquoted_end(data: np.ndarray, start: int, end: int, step: Any, text: np.nd
         return start
     if step.rule == USER and start < end and data[start] == OPEN_BRACKET:
         return NO_MATCH
-    at, spaces = start, step.spaces
-    while spaces:
-        at = find(data, at, end, SPACE) + 1
-        spaces -= at >= end or data[at] != SPACE
+    at, times = start, step.times_inside
+    while times:
+        at = find(data, at, end, step.inside) + 1
+        times -= at >= end or data[at] != step.inside
     while True:
         at = find(data, at, end, step.stop)
         if at == end or step.rule == WORD:

@@ -20,6 +20,18 @@ CASES = [
         "03/01/2026 10:00:00 192.0.2.1 example.com GET /a?b=1 HTTP/1.1 404 Fire fox",
     ),
     (
+        "%{%c}t %h %V %r %s %{User-Agent}i",
+        "Sun Mar  1 10:00:00 2026 192.0.2.1 example.com GET /a?b=1 HTTP/1.1 404 Fire fox",
+    ),
+    (
+        "%{%F}t;%{%T}t;%h;%V;%r;%s;%{User-Agent}i",
+        "2026-03-01;10:00:00;192.0.2.1;example.com;GET /a?b=1 HTTP/1.1;404;Fire fox",
+    ),
+    (
+        "$time_iso8601:$status $remote_addr $host $request_uri $http_user_agent",
+        "2026-03-01T10:00:00+00:00:404 192.0.2.1 example.com /a?b=1 Fire fox",
+    ),
+    (
         """log_format timed '$msec|$remote_addr|$scheme://$host$request_uri|'
                             '$status ups=$upstream_addr ua="$http_user_agent"';""",
         '1772359200.000|192.0.2.1|https://example.com/a?b=1|404 ups=a:1, b:2 : c:3 ua="Fire fox"',
