@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Mapping
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,11 @@ from profiling.core.errors import InputError
 def pack(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]], version: int) -> bytes:
     text = json.dumps({**header, "version": version}).encode()
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, allow_pickle=False, header=np.frombuffer(text, np.uint8), **arrays)
+    # What np.savez_compressed writes, at a level that it does not offer and several times as fast.
+    with ZipFile(buffer, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in {"header": np.frombuffer(text, np.uint8), **arrays}.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
     return buffer.getvalue()
 
 
