@@ -50,8 +50,14 @@ def endless(bench: Bench, marks: list[int]) -> None:
 
 
 def crowded(bench: Bench) -> None:
-    """The index's worst case: no two sessions are alike, yet all share a page with every cell."""
-    sessions = Sessions.from_lists(["/", f"/{n}/a", f"/{n}/b"] for n in range(BLOCK))
-    cost = time_call(lambda: Tracker().learn_many(sessions), 1)
-    note = f"{BLOCK / cost.cpu_seconds:,.0f} a second"
-    bench.record("Learn", "learn_many", f"{BLOCK:,} strays from one home page", cost, note)
+    """Every session opens the home page, and so shares a page with every cell."""
+    planted = plant(BLOCK, groups=34, sections=8, pages=20_000, noise=0.3).sessions
+    streams = {
+        "sessions": map(planted.visit, range(BLOCK)),
+        "strays": ([f"/{number}/a", f"/{number}/b"] for number in range(BLOCK)),
+    }
+    for name, visits in streams.items():
+        sessions = Sessions.from_lists(["/", *visit] for visit in visits)
+        cost = time_call(lambda sessions=sessions: Tracker().learn_many(sessions), 1)
+        note = f"{BLOCK / cost.cpu_seconds:,.0f} a second"
+        bench.record("Learn", "learn_many", f"{BLOCK:,} {name} from one home page", cost, note)

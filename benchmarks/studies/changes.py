@@ -8,14 +8,23 @@ from tests.support.traffic import MONDAY, changes_in, restless, traffic
 
 GROUPS = 12
 SIZES = (50, 500, 5000)  # sessions a day
-RESTLESSNESS = {"Chance only": (0, 0), "Days differ by 30%": (0.3, 0)}
-RESTLESSNESS |= {"and half lasts": (0.3, 0.5), "and four fifths last": (0.3, 0.8)}
-MOVES = {
-    "Appears": (0, 1),
-    "Goes": (1, 0),
-    "Triples": (1, 3),
-    "Doubles": (1, 2),
-    "Halves": (1, 0.5),
+RESTLESSNESS = {  # how much days differ, and how much of that lasts to the next day
+    "Chance only": (0, 0),
+    "Days differ by 30%": (0.3, 0),
+    "and half lasts": (0.3, 0.5),
+    "and four fifths last": (0.3, 0.8),
+    "By 50%, and nine tenths last": (0.5, 0.9),
+}
+CALM, WANDERING = (0.1, 0), (0.3, 0.8)
+MOVES = {  # the group's traffic before and after, and the site's restlessness
+    "Appears": (0, 1, CALM),
+    "Goes": (1, 0, CALM),
+    "Triples": (1, 3, CALM),
+    "Doubles": (1, 2, CALM),
+    "Halves": (1, 0.5, CALM),
+    "Goes, while all wander": (1, 0, WANDERING),
+    "Triples, while all wander": (1, 3, WANDERING),
+    "Doubles, while all wander": (1, 2, WANDERING),
 }
 CHANGE_DAY, TRIALS = 28, 5
 
@@ -26,9 +35,9 @@ def false_changes(daily, spread, correlation):
     return sum(len(changes_in(traffic(each, seed)[0])) for seed, each in enumerate(rates))
 
 
-def days_to_notice(daily, before, after, seed):
-    """For a group with 8% of the sessions, where days differ by 10%; None if not in four weeks."""
-    rates = restless(2 * CHANGE_DAY, GROUPS, daily, 0.1, seed=seed)
+def days_to_notice(daily, before, after, restlessness, seed):
+    """For a group with 8% of the sessions; None if not in four weeks."""
+    rates = restless(2 * CHANGE_DAY, GROUPS, daily, *restlessness, seed)
     rates[:, GROUPS // 2] *= np.where(np.arange(len(rates)) < CHANGE_DAY, before, after)
     sessions, groups = traffic(rates, seed)
     own = groups[GROUPS // 2].urls[1]

@@ -8,11 +8,12 @@ from profiling.api import shapes
 from profiling.api.errors import refusals
 from profiling.queries.advice import advise
 from profiling.queries.changes import recent_changes
+from profiling.queries.identities import identities
 from profiling.queries.jobs import unfinished_jobs
 from profiling.queries.period import read_period
 from profiling.queries.runs import chosen_run, load_tree
 from profiling.queries.sessions import data_span, data_warnings, site_totals
-from profiling.queries.trends import daily_counts, identities
+from profiling.queries.tracked_shares import daily_counts
 
 router = Router(tags=["Results"])
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from profiling.charts.base import Chart, colour, short_name
 from profiling.charts.traffic import FEW_DAYS, day_axis
 from profiling.models.trends import TrackedDay
-from profiling.queries.trends import Identity
+from profiling.queries.identities import Identity
 
 SHOWN = 6  # lines at first; the legend switches on the others
 DASHES = ("solid", "dash", "dot", "dashdot")

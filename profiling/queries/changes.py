@@ -9,9 +9,10 @@ from profiling import wording
 from profiling.models.runs import Run
 from profiling.models.sites import Site
 from profiling.models.trends import Change
-from profiling.queries.trends import Identity, identities
+from profiling.queries.identities import Identity, identities
 
 DAYS_TO_JUDGE = 14
+FEW_SESSIONS = 3  # a day; fewer are given with a decimal
 BEFORE = "{daily_before} sessions a day ({share_before} of all)"
 AFTER = "{daily_after} sessions a day ({share_after} of all)"
 MOVED = "from {daily_before} to {daily_after} sessions a day ({share_before} to {share_after})"
@@ -51,8 +52,8 @@ class ListedChange:
             day=wording.day(self.day).removesuffix(f" {self.since.year}"),
             share_before=wording.percent(self.share_before),
             share_after=wording.percent(self.share_after),
-            daily_before=wording.decimal(self.daily_before, int(self.daily_before < 3)),
-            daily_after=wording.decimal(self.daily_after, int(self.daily_after < 3)),
+            daily_before=_sessions(self.daily_before),
+            daily_after=_sessions(self.daily_after),
         )
 
     @property
@@ -78,8 +79,17 @@ def recent_changes(
 
 
 def _listed(change: Change, profile: Identity) -> ListedChange:
-    shares, daily = (
-        (change.share_before, change.share_after),
-        (change.daily_before, change.daily_after),
+    return ListedChange(
+        profile=profile,
+        kind=change.kind,
+        since=change.since,
+        day=change.day.day,
+        share_before=change.share_before,
+        share_after=change.share_after,
+        daily_before=change.daily_before,
+        daily_after=change.daily_after,
     )
-    return ListedChange(profile, change.kind, change.since, change.day.day, *shares, *daily)
+
+
+def _sessions(daily: float) -> str:
+    return wording.decimal(daily, 1 if daily < FEW_SESSIONS else 0)

@@ -10,7 +10,7 @@ from profiling.queries.profile_share import Share
 class Line:
     share: Share
     depth: int
-    is_open: bool
+    is_open: bool  # whether its children follow
 
 
 def matches(share: Share, words: str) -> bool:

@@ -11,7 +11,7 @@ from profiling.core.totals.shelves import Columns
 from profiling.queries.totals import Only, Totals
 
 PAGES_IN_A_COLUMN = 4
-LEFT, OTHER = 0, -1
+LEFT, OTHER = 0, -1  # in place of a page's number
 NAMES = {LEFT: "Left the site", OTHER: "Other pages"}
 
 
@@ -29,6 +29,7 @@ def fold(steps: Columns) -> pl.DataFrame:
     # In numpy: grouping a million distinct moves first would take longer than a page may.
     step, page, following, sessions = (steps[name] for name in ("step", "page", "next", "sessions"))
     size = int(max(page.max(initial=0), following.max(initial=0))) + 1
+    # Both `arrivals` and `kept` have an entry for each column and page, at column × size + page.
     first = step == 0
     arrivals = np.bincount((step + 1) * size + following, sessions, size * len(shelves.PATH))
     arrivals[:size] = np.bincount(page[first], sessions[first], size)

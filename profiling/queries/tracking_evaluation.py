@@ -13,7 +13,7 @@ from profiling.models.runs import Run
 if TYPE_CHECKING:
     from profiling.core.evaluation.tracking import Grid, TrackingEvaluation
 
-TIE = 0.02
+TIE = 0.02  # in F1
 
 
 def tracking_evaluation(run: Run) -> TrackingEvaluation | None:
@@ -26,13 +26,12 @@ def summary(result: TrackingEvaluation, precision: int, coverage: int) -> list[d
     rows = []
     for order, order_label in ORDERS.items():
         scenario = result["scenarios"][order]
+        active = scenario["active"]
         for similarity, label in SIMILARITIES.items():
             trial = scenario["trials"][similarity]
             hits = {
-                "precision_hits": _hit_rate(
-                    trial["precision"]["any"], precision, scenario["active"]
-                ),
-                "coverage_hits": _hit_rate(trial["coverage"]["any"], coverage, scenario["active"]),
+                "precision_hits": _hit_rate(trial["precision"]["any"], precision, active),
+                "coverage_hits": _hit_rate(trial["coverage"]["any"], coverage, active),
             }
             rows.append({"order": order_label, "similarity": label, **hits, **trial["scores"]})
     return rows

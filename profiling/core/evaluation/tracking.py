@@ -1,5 +1,6 @@
 """Section 3.3 of the TECNO-STREAMS paper, with a mined tree's leaves as the true trends."""
 
+import math
 from collections.abc import Iterable
 from typing import TypedDict
 
@@ -18,15 +19,14 @@ from profiling.core.evaluation.tracking_scores import (
 from profiling.core.profiles import Tree, main_pages
 from profiling.core.progress import Progress, quiet
 from profiling.core.sessions.table import Sessions
-from profiling.core.streams.settings import ORDERS, SIMILARITIES, TrackerSettings
+from profiling.core.streams.settings import LEAST_MEMORY, ORDERS, SIMILARITIES, TrackerSettings
 from profiling.core.streams.tracker import Tracker
 
 MOST_TRENDS = 30
 SNAPSHOTS = 150
 MEMORIES = 17  # in the stream, as in the paper: τ = 100 for 1,704 sessions
-LEAST_MEMORY = 100
 TYPICAL = 0.6  # the robust weight from which the paper's figure 1 shows a session
-OVERLAP = 0.5
+OVERLAP = 0.5  # the precision and coverage from which a profile stands for a trend
 
 Grid = list[list[int]]  # a row for each trend and a column for each snapshot
 
@@ -71,7 +71,8 @@ def evaluate_tracker(
     for trend, leaf in enumerate(leaves):
         labels[assignment.profiles == leaf.id] = trend
     trends = [main_pages(leaf.urls) for leaf in leaves]
-    memory, every = max(len(sessions) // MEMORIES, LEAST_MEMORY), -(-len(sessions) // SNAPSHOTS)
+    memory = max(len(sessions) // MEMORIES, LEAST_MEMORY)
+    every = math.ceil(len(sessions) / SNAPSHOTS)
     ends = np.arange(every, len(sessions) + 1, every)
 
     scenarios = {}

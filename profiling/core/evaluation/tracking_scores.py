@@ -32,7 +32,7 @@ class Scores(TypedDict):
 
 def snapshots(tracker: Tracker, sessions: Sessions, every: int) -> Iterator[Snapshot]:
     for position in tracker.learn_in_steps(sessions, every):
-        yield Snapshot(position, {p.id: main_pages(p.urls) for p in tracker.profiles()})
+        yield Snapshot(position, {p.id: main_pages(p.urls) for p in tracker.profiles(named=False)})
 
 
 def precision_and_coverage(

@@ -1,5 +1,7 @@
 """The cells' effect on each other, and which of them stand for profiles."""
 
+import math
+
 from profiling.core.compiled import inner
 from profiling.core.similarity import MINPC
 from profiling.core.similarity.sets import set_similarity
@@ -12,7 +14,7 @@ LEAST_SESSIONS = 3.5  # decayed, for a cell to be reported
 HOLD = 0.5  # the part of the threshold that keeps it reported, so that it does not flicker
 LONGEST_IDLE = 2.0  # memories
 SUPPRESSION = 0.05  # of the sessions of each stronger cell that has all its pages
-SAME_PROFILE = 0.5
+SAME_PROFILE = 0.5  # MinPC
 TURNS = 16  # reviews in which every cell has asked its neighbours once
 
 
@@ -46,8 +48,8 @@ def _ask_neighbours(network: Record, cells: Table, index: Index, number: int) ->
     """Set a cell's stimulus and suppression. Returns a stored cell of the same profile, if any."""
     cell, forebear = cells[number], NONE
     cell["stimulus"] = cell["suppression"] = 0.0
-    half = (cell["size"] + 1) // 2
-    for neighbour in index.found[: touch_neighbours(cells, index, cell, half)]:
+    least = math.ceil(SAME_PROFILE * cell["size"])
+    for neighbour in index.found[: touch_neighbours(cells, index, cell, least)]:
         other = cells[neighbour]
         if neighbour == number:
             continue

@@ -8,7 +8,7 @@ from profiling.core.streams.index import Index, link, unlink
 from profiling.core.streams.layout import SLOTS, Record, Table
 
 FIRST_SCALE, LEAST_SCALE, MOST_SCALE = 0.15, 0.13, 0.2
-FAIR_MATCH = 0.5  # stray sessions reach it by chance now and then, so it does not refresh an age
+FAIR_MATCH = 0.5  # stray sessions reach it now and then, so only a better one keeps a cell fresh
 INERTIA = 20.0  # a cell's pages rest on at least this many of its sessions, however old
 
 
@@ -58,21 +58,20 @@ def slot_of(cell: Record, page: int) -> int:
 @inner
 def count_page(cell: Record, page: int, amount: float) -> None:
     """Space-Saving: with no slot free, the rarest page that is not a main one gives up its own."""
-    vacant, credit = slot_of(cell, page), 0.0
-    if vacant < cell["used"]:
-        cell["counts"][vacant] += amount
+    slot, credit = slot_of(cell, page), 0.0
+    if slot < cell["used"]:
+        cell["counts"][slot] += amount
         return
-    if vacant == SLOTS:
-        credit = math.inf
-        for slot in range(cell["size"], SLOTS):
-            if cell["counts"][slot] + cell["credits"][slot] < credit:
-                vacant, credit = slot, cell["counts"][slot] + cell["credits"][slot]
-    else:
+    if slot < SLOTS:
         cell["used"] += 1
-    if vacant < SLOTS:
-        cell["pages"][vacant] = page
-        cell["counts"][vacant] = amount
-        cell["credits"][vacant] = credit
+    else:
+        credit = math.inf
+        for other in range(cell["size"], SLOTS):
+            most_seen = cell["counts"][other] + cell["credits"][other]
+            if most_seen < credit:
+                slot, credit = other, most_seen
+    if slot < SLOTS:  # unless all are main pages
+        cell["pages"][slot], cell["counts"][slot], cell["credits"][slot] = page, amount, credit
 
 
 @inner
@@ -85,6 +84,7 @@ def inherit(cell: Record, parent: Record, part: float) -> None:
 
 @inner
 def teach(cell: Record, session: Table, match: float, now: float) -> None:
+    """Add a session to the cell's weight and scale, and its distinct pages to the counts."""
     decay(cell, now)
     weight = activation(match, cell["scale"])
     stimulate(cell, 1.0, weight, weight * (1 - match) ** 2)
@@ -103,7 +103,10 @@ def teach(cell: Record, session: Table, match: float, now: float) -> None:
 
 @inner
 def mutate(cells: Table, index: Index, number: int) -> bool:
-    """Directed mutation: the main pages become those that the cell's sessions mostly hold."""
+    """Directed mutation: the main pages become those that the cell's sessions mostly hold.
+
+    Returns whether they changed.
+    """
     cell = cells[number]
     counts, most = cell["counts"], 0.0
     for slot in range(cell["used"]):

@@ -47,10 +47,11 @@ class History(NamedTuple):
         """The levels of two stretches, the earlier one's over the same weekdays as the later."""
         alike = (self.days[later, None] - self.days[earlier]) % WEEK == 0
         paired = alike.any(axis=1)
+        # A row for each later day, which takes the mean of the earlier days of its weekday.
         means = alike[paired] / alike[paired].sum(axis=1, keepdims=True)
         sessions = self.shares * self.totals
         before = _level(means @ sessions[earlier], means @ self.totals[earlier])
-        return before, _level(sessions[later][paired], 1.0 * self.totals[later][paired])
+        return before, _level(sessions[later][paired], self.totals[later][paired])
 
 
 @dataclass(frozen=True)
@@ -104,5 +105,5 @@ def _rises(low: Level, high: Level) -> bool:
     return odds and high.daily > LEAST_VOLUME * low.daily
 
 
-def _level(own: NDArray[np.float64], everyone: NDArray[np.float64]) -> Level:
+def _level(own: NDArray[np.float64], everyone: NDArray[np.number]) -> Level:
     return Level(float(own.sum() / max(everyone.sum(), 1)), float(own.sum() / max(len(own), 1)))

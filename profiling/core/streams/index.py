@@ -19,8 +19,9 @@ WORD = 64
 
 
 class Index(NamedTuple):
-    holders: Table
+    holders: Table  # a row of bits for each page
     marks: Table  # for each page, whether it is in the query; all false between queries
+    session: Table  # room for a session's distinct pages
     found: Table  # the cells of the latest query
 
 
@@ -31,7 +32,8 @@ def new_index(cells: Table, pages: int) -> Index:
     words, bits = numbers // WORD, 1 << numbers % WORD
     np.bitwise_or.at(holders, (cells["pages"][numbers, slots] % ROWS, words), bits)
     np.bitwise_or.at(holders[ROWS], words, bits * (cells["size"][numbers] <= SMALL))
-    return Index(holders, np.zeros(pages, np.bool_), np.zeros(len(cells), np.int64))
+    marks, session = np.zeros(pages, np.bool_), np.zeros(pages + 1, np.int32)
+    return Index(holders, marks, session, np.zeros(len(cells), np.int64))
 
 
 @inner
@@ -52,11 +54,11 @@ def unlink(cells: Table, index: Index, number: int) -> None:
 
 
 @inner
-def distinct_pages(index: Index, views: Table, room: Table) -> int:
-    """Put each page of `views` once at the start of `room`, and return how many."""
+def distinct_pages(index: Index, views: Table) -> int:
+    """Put each page of `views` once at the start of `session`, and return how many."""
     length = 0
     for page in views:
-        room[length] = page
+        index.session[length] = page
         length += not index.marks[page]
         index.marks[page] = True
     for page in views:

@@ -1,4 +1,4 @@
-"""The arrays that hold the immune network. They are saved field by field: see state.py."""
+"""The arrays that hold the immune network. A new field needs a new `state.VERSION`."""
 
 from typing import Any, TypeAlias
 

@@ -32,9 +32,8 @@ def present(
     subnets: Subnets | None,
     offsets: Table,
     views: Table,
-    room: Table,
 ) -> None:
-    """Learn the sessions `views[offsets[i]:offsets[i + 1]]` in turn. Any one fits in `room`."""
+    """Learn the sessions `views[offsets[i]:offsets[i + 1]]` in turn."""
     network = networks[0]
     kept = math.exp(-1 / network["memory"])
     # Eq. 1 solved for the match below which no cell is activated, whatever its scale.
@@ -43,15 +42,17 @@ def present(
         network["clock"] += 1
         network["now"] += 1 / network["memory"]
         network["sessions"] = network["sessions"] * kept + 1
-        session = room[: distinct_pages(index, views[offsets[number] : offsets[number + 1]], room)]
-        if 0 < len(session) <= LONGEST_SESSION:
+        length = distinct_pages(index, views[offsets[number] : offsets[number + 1]])
+        if 0 < length <= LONGEST_SESSION:
+            session = index.session[:length]
             if subnets is None:
-                least = least_shared(network["similarity"], len(session), least_match)
+                least = least_shared(network["similarity"], length, least_match)
                 found, subnet = index.found[: touch(cells, index, session, least)], 0
             else:
                 found = index.found[: touch(cells, index, session, 1)]
                 subnet = nearest_subnet(network, cells, found, subnets)
-            _settle(network, cells, index, _learn(network, cells, found, subnet, session))
+            taught = _learn(network, cells, found, subnet, session)
+            _settle(network, cells, index, taught)
         if network["clock"] % network["period"] == 0:
             review(network, cells, index)
             if subnets is not None:

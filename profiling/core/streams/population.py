@@ -10,7 +10,7 @@ from profiling.core.streams.index import Index, touch_neighbours, unlink
 from profiling.core.streams.layout import NONE, Record, Table
 from profiling.core.streams.variants import is_variant
 
-MERGE_OVERLAP = 0.6
+MERGE_OVERLAP = 0.6  # MinPC
 VARIED = 3  # main pages; with fewer, one page more or less makes another kind of visit
 MOST_ODD = 4  # main pages of a variant that are not its group's
 FIRST_CHECK, CHECK_EVERY = 3, 8  # lessons

@@ -1,5 +1,6 @@
 """Which profile a session counts for: the nearest by MinPC, if it is a fair match."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
@@ -48,7 +49,7 @@ class Prototypes:
         """The sessions `views[offsets[i]:offsets[i + 1]]`, for each `i` in `which`."""
         placing = Placing(np.full(len(which), len(self.pages)), np.zeros(len(which), np.bool_))
         index = new_index(self._cells, len(self.vocabulary))
-        _place(self._cells, index, offsets, views, which, np.empty_like(views), *placing)
+        _place(self._cells, index, offsets, views, which, *placing)
         return placing
 
     def telling_pages(self, prototypes: Iterable[Pages]) -> NDArray[np.bool_]:
@@ -64,20 +65,13 @@ class Prototypes:
 
 @partial(kernel, _nrt=False)
 def _place(
-    cells: Table,
-    index: Index,
-    offsets: Table,
-    views: Table,
-    which: Table,
-    room: Table,
-    rows: Table,
-    tied: Table,
+    cells: Table, index: Index, offsets: Table, views: Table, which: Table, rows: Table, tied: Table
 ) -> None:
     for place, number in enumerate(which):
-        session = room[: distinct_pages(index, views[offsets[number] : offsets[number + 1]], room)]
-        best = 0.0
-        for row in index.found[: touch(cells, index, session, (len(session) + 1) // 2)]:
-            match = set_similarity(MINPC, cells[row]["shared"], cells[row]["size"], len(session))
+        length = distinct_pages(index, views[offsets[number] : offsets[number + 1]])
+        least, best = math.ceil(FAIR_MATCH * length), 0.0
+        for row in index.found[: touch(cells, index, index.session[:length], least)]:
+            match = set_similarity(MINPC, cells[row]["shared"], cells[row]["size"], length)
             if match == best:
                 tied[place] = True
             elif match > best and match >= FAIR_MATCH:

@@ -1,8 +1,11 @@
+"""The tracker's settings. Forms and commands import them, so nothing here needs numba."""
+
 from dataclasses import dataclass
 
 from profiling.core.options import Settings, option
 
 MEMORY_DAYS = 7  # every weekday once
+LEAST_MEMORY = 100  # sessions: with fewer, hardly a profile lasts
 ORDERS = {"forward": "Forward", "reverse": "Reverse", "natural": "Natural"}  # the paper's scenarios
 SIMILARITIES = {"minpc": "MinPC", "cosine": "Cosine"}
 

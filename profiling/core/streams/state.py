@@ -57,6 +57,7 @@ def load_trends(saved: bytes) -> Trends:
 
 
 def _narrowed(counts: Table) -> Table:
+    """Fewer bytes are quicker to compress."""
     return counts.astype(np.min_scalar_type(counts.max(initial=0)))
 
 

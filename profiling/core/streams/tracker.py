@@ -1,8 +1,9 @@
-from __future__ import annotations
+"""The immune network as Python sees it: sessions go in, and profiles come out."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,16 @@ from profiling.core.vocabulary import Vocabulary
 
 BATCH = 32_768  # sessions for each call of the kernel, which bounds the pages met between prunings
 LEAST_WEIGHT = 0.1  # of a page that a profile lists
+
+
+class Measures(NamedTuple):
+    """Some fields of a cell, as Python's numbers."""
+
+    profile: int
+    size: int
+    sessions: float
+    weight: float
+    scale: float
 
 
 class Tracker:
@@ -86,9 +97,9 @@ class Tracker:
 
     def _present(self, offsets: Table, views: Table) -> None:
         if len(self.vocabulary) > len(self.index.marks):
-            self.index = self.index._replace(marks=np.zeros(2 * len(self.vocabulary), np.bool_))
-        subnets = self.subnets if self.settings.subnets else None  # then they are not compiled
-        present(self.network, self.cells, self.index, subnets, offsets, views, views.copy())
+            self.index = new_index(self.cells, 2 * len(self.vocabulary))
+        subnets = self.subnets if self.settings.subnets else None  # unused, they are not compiled
+        present(self.network, self.cells, self.index, subnets, offsets, views)
         if len(self.vocabulary) > 2 * SLOTS * len(self.cells):
             self.prune()
 
@@ -100,25 +111,8 @@ class Tracker:
         cells = cells[np.argsort(-cells["sessions"], kind="stable")]
         weights = self._weights(cells)
         names = name_profiles(weights) if named else [""] * len(weights)
-        measures = cells[["profile", "size", "sessions", "weight", "scale"]].tolist()
-        return [
-            Profile(
-                id=number,
-                parent=None,
-                level=1,
-                kind=LANDING if size == 1 else JOURNEY,
-                name=name,
-                sessions=round(sessions),
-                core_sessions=round(sessions),  # a cell learns only the sessions that match it well
-                robust_sessions=weight,
-                variance=scale,
-                urls=urls,
-                prototypes=[sorted(list(urls)[:size])],
-            )
-            for (number, size, sessions, weight, scale), urls, name in zip(
-                measures, weights, names, strict=True
-            )
-        ]
+        measures = cells[list(Measures._fields)].tolist()
+        return list(map(_profile, map(Measures._make, measures), weights, names))
 
     def _weights(self, cells: Table) -> list[dict[str, float]]:
         """For each cell, the share of its sessions that opened each page, heaviest first."""
@@ -134,3 +128,19 @@ class Tracker:
 
 def _used_slots(cells: Table) -> Table:
     return np.arange(SLOTS) < cells["used"][:, None]
+
+
+def _profile(cell: Measures, urls: dict[str, float], name: str) -> Profile:
+    return Profile(
+        id=cell.profile,
+        parent=None,
+        level=1,
+        kind=LANDING if cell.size == 1 else JOURNEY,
+        name=name,
+        sessions=round(cell.sessions),
+        core_sessions=round(cell.sessions),  # a cell learns only the sessions that match it well
+        robust_sessions=cell.weight,
+        variance=cell.scale,
+        urls=urls,
+        prototypes=[sorted(list(urls)[: cell.size])],
+    )

@@ -20,12 +20,10 @@ from profiling.core.streams.changes import (
     judge_step,
 )
 from profiling.core.streams.prototypes import Prototypes
-from profiling.core.streams.settings import MEMORY_DAYS
+from profiling.core.streams.settings import LEAST_MEMORY, MEMORY_DAYS
 from profiling.core.streams.steps import find_steps
 from profiling.core.streams.tracker import Tracker
 from profiling.core.streams.window import Window
-
-LEAST_MEMORY = 100  # sessions: with fewer, hardly a profile lasts
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,5 @@
+"""The job that repeats the paper's experiments on a site."""
+
 from datetime import date
 
 from profiling.core.errors import InputError

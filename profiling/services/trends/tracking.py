@@ -18,6 +18,7 @@ from profiling.services.jobs import Work
 from profiling.services.trends.storing import Learned, store_days
 
 METHOD = 2  # raising it makes every site learn its history again
+CHECKPOINT_SPACING = [(0, 1), (3, 7), (35, 28)]  # from an age in days, the days between two
 
 
 def track(work: Work) -> None:
@@ -52,7 +53,7 @@ def checkpoint_days(days: list[date]) -> set[date]:
 
     def is_kept(day: date, following: date) -> bool:
         age = (days[-1] - following).days
-        spacing = 1 if age < 3 else 7 if age < 35 else 28
+        spacing = max(spacing for least_age, spacing in CHECKPOINT_SPACING if age >= least_age)
         return day.toordinal() // spacing != following.toordinal() // spacing
 
     return {day for day, following in pairwise(days) if is_kept(day, following)}
@@ -63,12 +64,13 @@ def _sources(site: Site, memory: int) -> dict[date, str]:
     digests = day_digests(site)
     newest = max(digests, default=None)
     return {
-        day: f"{METHOD} {memory} {digests[day]}{' newest' * (day == newest)}"
+        day: f"{METHOD} {memory} {digests[day]}" + (" newest" if day == newest else "")
         for day in sorted(digests)
     }
 
 
 def _resume(site: Site, before: date, memory: int) -> tuple[core.Trends, date]:
+    """The latest tracker from before a day, and the last day that it learned."""
     earlier = Checkpoint.objects.filter(day__site=site, day__day__lt=before)
     if checkpoint := earlier.select_related("day").order_by("day__day").last():
         return load_trends(bytes(checkpoint.state)), checkpoint.day.day

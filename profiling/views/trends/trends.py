@@ -14,11 +14,13 @@ from profiling.forms.trends import AsOfForm, MemoryForm
 from profiling.models.jobs import Job
 from profiling.models.runs import Run
 from profiling.models.sites import Site
-from profiling.queries import trends as tracked
 from profiling.queries.changes import DAYS_TO_JUDGE, ListedChange, recent_changes, site_changes
+from profiling.queries.identities import identities
 from profiling.queries.jobs import latest_job
 from profiling.queries.period import Period
 from profiling.queries.runs import chosen_run
+from profiling.queries.tracked_shares import daily_counts, daily_shares, weekly_shares
+from profiling.queries.trends import memory_days, tracked_days
 from profiling.services.trends.memory import set_memory
 from profiling.views.common.access import owner_view, site_view
 from profiling.views.common.addresses import asked_choice, asked_period, link
@@ -55,7 +57,7 @@ PROFILE_COLUMNS = [
 def trends(request: SiteRequest, site: Site) -> HttpResponseBase:
     period, run = asked_period(request), chosen_run(site, request.GET.get("run"))
     if request.GET.get("export") == "shares":
-        shares = tracked.daily_shares(site, period.first, period.last, run)
+        shares = daily_shares(site, period.first, period.last, run)
         header = ["Day", "Id", "Profile", "Sessions", "Share"]
         return csv_response(f"{site.slug}-shares.csv", header, shares)
     changes = recent_changes(site, period.first, period.last, run)
@@ -67,7 +69,7 @@ def trends(request: SiteRequest, site: Site) -> HttpResponseBase:
         "too_early": days_known < DAYS_TO_JUDGE,
         "changes": Table(request, "changes", changes, CHANGE_COLUMNS, size=10),
         "other_changes": site_changes(site).count() - len(changes),
-        "memory": MemoryForm(initial={"memory_days": tracked.memory_days(site)}),
+        "memory": MemoryForm(initial={"memory_days": memory_days(site)}),
         **_shares(request, site, period, run, changes),
         **_profiles(request, site, _as_of(request, period), run),
     }
@@ -90,8 +92,8 @@ def _shares(
     request: SiteRequest, site: Site, period: Period, run: Run | None, changes: list[ListedChange]
 ) -> dict[str, Any]:
     """The profiles that changed come first, then the largest."""
-    days, counts = tracked.daily_counts(site, period.first, period.last)
-    known = tracked.identities(site, period.first, period.last, run)
+    days, counts = daily_counts(site, period.first, period.last)
+    known = identities(site, period.first, period.last, run)
     changed = {change.number for change in changes}
     numbers = sorted(
         counts.keys() & known.keys(), key=lambda n: (n not in changed, -sum(counts[n]), n)
@@ -112,10 +114,10 @@ def _as_of(request: HttpRequest, period: Period) -> date:
 
 
 def _profiles(request: SiteRequest, site: Site, asked: date, run: Run | None) -> dict[str, Any]:
-    day = tracked.tracked_days(site, last=asked).values_list("day", flat=True).last()
+    day = tracked_days(site, last=asked).values_list("day", flat=True).last()
     rows = []
     if day:
-        known, shares = tracked.identities(site, day, day, run), tracked.weekly_shares(site, day)
+        known, shares = identities(site, day, day, run), weekly_shares(site, day)
         rows = [
             {"profile": each, "pages": " ".join(each.pages), "share": shares.get(each.number, 0)}
             for each in known.values()

@@ -12,7 +12,8 @@ from profiling.core.synthetic.log import log_bytes
 from profiling.core.synthetic.planted import midnight
 from profiling.models.trends import Change, Checkpoint, Sighting
 from profiling.queries.changes import recent_changes
-from profiling.queries.trends import daily_shares, tracked_profiles
+from profiling.queries.tracked_shares import daily_shares
+from profiling.queries.trends import tracked_profiles
 from profiling.services.intake.rules import change_rules
 from profiling.services.intake.uploads import delete_upload, receive
 from profiling.services.jobs import enqueue
@@ -122,6 +123,14 @@ def test_a_session_cut_by_the_end_of_a_file_at_midnight_is_learned_once(site, up
     [profile] = tracked_profiles(site)
     assert (profile.sessions, len(profile.urls)) == (5, 6)
     assert learned(site) == fresh(b"".join(lines))
+
+
+def test_each_day_has_its_own_sessions_in_a_zone_whose_clocks_change(site, upload, settle):
+    upload(site, days(0, 12))
+    change_rules(site, Rules(time_zone="America/New_York"))
+    settle()
+    stored = site.days.filter(sessions__gt=0).values_list("day", "sessions")
+    assert set(site.tracked_days.values_list("day", "sessions")) == set(stored)
 
 
 def test_a_longer_memory_remembers_more(site, upload, settle):
