@@ -78,7 +78,7 @@ def tidy(data: bytes) -> bytes:
 def _whole_lines(
     blocks: Iterable[bytes], cut_off: Callable[[], bool], size: int
 ) -> Iterator[bytes]:
-    held: list[bytes | memoryview] = []
+    held: list[bytes] = []
     length = unbroken = 0
     for block in blocks:
         if b"\0" in block:
@@ -90,7 +90,7 @@ def _whole_lines(
             raise InputError(f"It has a line of more than {MAX_UNBROKEN_BYTES // MB} MB.")
         length += len(block)
         if end and length >= size:
-            yield b"".join([*held, memoryview(block)[:end]])
+            yield b"".join([*held, block[:end]])  # joining only bytes, not views, frees the GIL
             held, length = [block[end:]], unbroken
         else:
             held.append(block)

@@ -47,7 +47,7 @@ MARK = r"(?:\\?[-,./])? *"
 WEEKDAY = rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*+{MARK})?"
 DATE = rf"{WEEKDAY}(?P<first>{PART})(?P<mark>{MARK})(?P<middle>{PART}){MARK}(?P<last>{PART})"
 CLOCK = (
-    r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,:](?P<fraction>\d+))?)?"
+    r"(?P<hour>\d\d?):(?P<minute>\d\d?)(?::(?P<second>\d\d?)(?:[.,:](?P<fraction>\d+))?)?"
     r"(?:[ \x80-\xff]*(?P<half>[ap])\.?m\.?)?"
 )
 OFFSET = r"(?P<sign>[+-])(?!\d{3}\b)(?P<hours_ahead>\d\d?)(?::?(?P<minutes_ahead>\d\d))?"

@@ -28,6 +28,7 @@ def times(*spellings, zone="UTC"):
         "March 1, 2026, 2:05 PM",
         "Sun, 01 Mar 2026 14:05:00 GMT",
         "1.3.2026 14.05.00",
+        "2026-3-1 14:5:0",
         "20260301140500",
         "Sun Mar  1 14:05:00 UTC 2026",
         "Sun Mar 01 2026 15:05:00 GMT+0100 (Central European Standard Time)",
