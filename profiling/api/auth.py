@@ -16,6 +16,10 @@ MAX_JSON_BYTES = 2**20
 UPLOAD_COST = 20  # in requests: each is a write and a job
 
 
+class TokenRequest(HttpRequest):
+    auth: Token
+
+
 class TooOften(HttpError):
     def __init__(self, seconds: int) -> None:
         limit = f"{settings.WEBMINE_API_RATE:,} requests a minute (an upload counts {UPLOAD_COST})"

@@ -1,10 +1,9 @@
 """What has been learned about the token's site."""
 
-from typing import Any
-
 from ninja import Query, Router
 
 from profiling.api import shapes
+from profiling.api.auth import TokenRequest
 from profiling.api.errors import refusals
 from profiling.queries.advice import advise
 from profiling.queries.changes import recent_changes
@@ -19,7 +18,7 @@ router = Router(tags=["Results"])
 
 
 @router.get("/site", response={200: shapes.SiteOut, **refusals()}, summary="Read the site's state")
-def get_site(request: Any) -> shapes.SiteOut:
+def get_site(request: TokenRequest) -> shapes.SiteOut:
     site = request.auth.site
     first, last = data_span(site) or (None, None)
     return shapes.SiteOut(
@@ -36,7 +35,7 @@ def get_site(request: Any) -> shapes.SiteOut:
 @router.get(
     "/profiles", response={200: shapes.ProfilesOut, **refusals(404)}, summary="List profiles"
 )
-def get_profiles(request: Any, run: int | None = None) -> shapes.ProfilesOut:
+def get_profiles(request: TokenRequest, run: int | None = None) -> shapes.ProfilesOut:
     """Those of the newest finished run, or of the one named."""
     found = chosen_run(request.auth.site, None if run is None else str(run))
     profiles = load_tree(found).profiles if found else ()
@@ -44,7 +43,7 @@ def get_profiles(request: Any, run: int | None = None) -> shapes.ProfilesOut:
 
 
 @router.get("/trends", response={200: shapes.TrendsOut, **refusals()}, summary="Read trends")
-def get_trends(request: Any, asked: Query[shapes.PeriodIn]) -> shapes.TrendsOut:
+def get_trends(request: TokenRequest, asked: Query[shapes.PeriodIn]) -> shapes.TrendsOut:
     """The tracked profiles' sessions on each day, and the changes among them."""
     site = request.auth.site
     period = read_period(asked.model_dump(mode="json", by_alias=True), data_span(site), site.zone)
@@ -74,7 +73,7 @@ def get_trends(request: Any, asked: Query[shapes.PeriodIn]) -> shapes.TrendsOut:
     response={200: shapes.AdviceOut, **refusals(400, 411, 413)},
     summary="Recommend pages for a session so far",
 )
-def recommend(request: Any, session: shapes.SessionIn) -> shapes.AdviceOut:
+def recommend(request: TokenRequest, session: shapes.SessionIn) -> shapes.AdviceOut:
     """Unknown URLs are ignored, and an empty session gets popular pages. Nothing is stored."""
     advice = advise(request.auth.site, session.urls, session.top, session.method)
     return shapes.AdviceOut.model_validate(advice or {})

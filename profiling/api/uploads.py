@@ -1,14 +1,14 @@
 """Sending logs, and following what becomes of them."""
 
 import tempfile
-from typing import Any, BinaryIO, cast
+from typing import BinaryIO, cast
 
 from django.conf import settings
 from django.shortcuts import get_object_or_404
 from ninja import File, Router, Status, UploadedFile
 from ninja.errors import HttpError
 
-from profiling.api.auth import UPLOADER, check_size, declared_size, is_chunked
+from profiling.api.auth import UPLOADER, TokenRequest, check_size, declared_size, is_chunked
 from profiling.api.errors import refusals
 from profiling.api.shapes import JobOut, UploadOut
 from profiling.core.logs.limits import MAX_UPLOAD_BYTES
@@ -36,7 +36,7 @@ FILE_AS_BODY = {
     summary="Upload a log",
     openapi_extra=FILE_AS_BODY,
 )
-def put_log(request: Any, name: str) -> Status[Upload]:
+def put_log(request: TokenRequest, name: str) -> Status[Upload]:
     """The body is the file: plain, compressed or an archive. `curl -T FILE …/logs/` sends this."""
     with tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR) as file:
         _copy_body(request, file)
@@ -50,7 +50,7 @@ def put_log(request: Any, name: str) -> Status[Upload]:
     response=ACCEPTED,
     summary="Upload a log in a form",
 )
-def post_upload(request: Any, file: File[UploadedFile]) -> Status[Upload]:
+def post_upload(request: TokenRequest, file: File[UploadedFile]) -> Status[Upload]:
     """For clients that send forms, such as `curl -F file=@access.log`."""
     return Status(202, receive(request.auth.site, str(file.name), cast(BinaryIO, file.file)))
 
@@ -58,7 +58,7 @@ def post_upload(request: Any, file: File[UploadedFile]) -> Status[Upload]:
 @router.get(
     "/uploads/{upload_id}", response={200: UploadOut, **refusals(404)}, summary="Read an upload"
 )
-def get_upload(request: Any, upload_id: int) -> Upload:
+def get_upload(request: TokenRequest, upload_id: int) -> Upload:
     """It has a receipt once its job is done."""
     return get_object_or_404(site_uploads(request.auth.site), pk=upload_id)
 
@@ -66,11 +66,11 @@ def get_upload(request: Any, upload_id: int) -> Upload:
 @router.get(
     "/jobs/{job_id}", response={200: JobOut, **refusals(404)}, summary="Read a job's status"
 )
-def get_job(request: Any, job_id: int) -> Job:
+def get_job(request: TokenRequest, job_id: int) -> Job:
     return get_object_or_404(request.auth.site.jobs, pk=job_id)
 
 
-def _copy_body(request: Any, file: BinaryIO) -> None:
+def _copy_body(request: TokenRequest, file: BinaryIO) -> None:
     """All of it first, so that a broken connection stores nothing and a retry is exact."""
     # Django takes a body of unknown length, as from a pipe, for an empty one.
     body = request.META["wsgi.input"] if is_chunked(request) else request

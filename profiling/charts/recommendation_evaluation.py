@@ -29,4 +29,5 @@ def by_list_length(scores: list[dict[str, Any]], measure: str, title: str) -> Ch
             "xaxis": axis("Pages in the list", tickvals=LIST_LENGTHS),
             "yaxis": axis(title, rangemode="tozero"),
         },
+        size="large",
     )

@@ -36,3 +36,7 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def may(self) -> str:
+        return self.get_scope_display()

@@ -18,5 +18,5 @@ def do_jobs(*kinds, may_fail=False):
             waiting.exclude(kind__in=kinds).delete()
         waiting.update(due_at=Now())
         work_off(Claimant("tests", 1), chosen_handler)
-    if not may_fail:
-        assert not list(Job.objects.filter(state="failed").values_list("kind", "error"))
+    failed = list(Job.objects.filter(state="failed").values_list("kind", "error"))
+    assert may_fail or not failed, failed

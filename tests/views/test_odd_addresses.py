@@ -1,5 +1,7 @@
 """Whatever is typed into the address, a page answers, and each of its tables sorts and exports."""
 
+from dataclasses import replace
+
 import pytest
 from django.contrib.auth.models import User
 from django.test.utils import ContextList
@@ -50,12 +52,14 @@ def test_no_query_breaks_a_page(client, pages):
             assert client.get(address, query).status_code < 500, (address, query)
 
 
-def test_every_table_exports_in_the_order_of_any_column(client, pages):
+def test_every_table_exports_and_sorts_by_any_column(client, rf, pages):
     tables = [(address, table) for address, shown in pages.items() for table in shown]
     assert len(tables) > 30
     for address, table in tables:
+        export = client.get(address, {"export": table.name}).getvalue().decode("utf-8-sig")
+        assert export.lstrip('"').startswith(table.columns[0].title), (address, table.name)
         for column in table.columns:
             assert column.sortable or column.kind in {"buttons", "trend"}, (address, column)
-            query = {"export": table.name, f"{table.name}-sort": f"-{column.key}"}
-            lines = client.get(address, query).getvalue().decode("utf-8-sig").splitlines()
-            assert lines[0].strip('"').startswith(table.columns[0].title), (address, query)
+            request = rf.get(address, {f"{table.name}-sort": f"-{column.key}"})
+            _, rows = replace(table, request=request).exported()
+            assert len(list(rows)) == table.page.paginator.count, (address, column)

@@ -16,7 +16,7 @@ from profiling.views.common.types import SiteRequest
 
 COLUMNS = [
     Column("name", "For"),
-    Column("scope", "May"),
+    Column("may", "May", order="scope"),
     Column("ending", "Ends in"),
     Column("created_by__username", "Made by"),
     Column("created_at", "Made", "time"),
