@@ -73,7 +73,7 @@ def get_job(request: TokenRequest, job_id: int) -> Job:
 def _copy_body(request: TokenRequest, file: BinaryIO) -> None:
     """All of it first, so that a broken connection stores nothing and a retry is exact."""
     # Django takes a body of unknown length, as from a pipe, for an empty one.
-    body = request.META["wsgi.input"] if is_chunked(request) else request
+    body = request.META["wsgi.input"] if is_chunked(request) else cast(BinaryIO, request)
     while block := _read(body):
         file.write(block)
         check_size(file.tell(), MAX_UPLOAD_BYTES)

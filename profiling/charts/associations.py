@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from profiling.charts.base import Chart, axis
 from profiling.models.recommendations import Association
-from profiling.wording import shorten
+from profiling.wording import last_folders, shorten
 
 MATRIX_PAGES = 12
 SHADES = {"colorscale": [[0, "var(--line)"], [1, "var(--accent)"]], "cmin": 0, "cmax": 1}
@@ -66,7 +66,7 @@ def matrix(pairs: Sequence[Association]) -> Chart:
         "<extra></extra>",
     }
     grid = {"tickvals": list(places.values()), "showgrid": True}
-    labels = [f"{shorten(url, 30)}  {place}" for url, place in places.items()]
+    labels = [f"{last_folders(url, 30)}  {place}" for url, place in places.items()]
     return Chart(
         "The share of the profile's sessions that open both pages of each pair",
         [trace],
