@@ -7,6 +7,7 @@ from profiling.core.recommendations.reasons import Recommendation
 _COLUMNS = ("rank", "url", "score", "evidence", "sessions", "out_of", "reason")
 BY_PAGE = ("page", *_COLUMNS)
 BY_PROFILE = ("profile", "name", *_COLUMNS)
+BY_SESSION = ("session", "rank", "url", "score")
 
 
 def ranked_rows(
@@ -17,3 +18,9 @@ def ranked_rows(
         for rank, each in enumerate(recommendations, 1):
             counts = [each.kind, each.count, each.total]
             yield [*subject, rank, each.url, each.score, *counts, each.reason]
+
+
+def session_rows(answers: Iterable[Iterable[Recommendation]]) -> Iterator[list[object]]:
+    for session, recommendations in enumerate(answers, 1):
+        for rank, each in enumerate(recommendations, 1):
+            yield [session, rank, each.url, each.score]

@@ -80,6 +80,7 @@ class PageList(models.Model):
 
     @property
     def best(self) -> str:
+        """The first few pages, as a table's export shows them."""
         return " ".join(each.url for each in self.recommendations[:3])
 
 
@@ -104,10 +105,9 @@ class MissingLink(models.Model):
 
     @property
     def sentence(self) -> str:
-        return (
-            f"{self.sessions:,} sessions went the long way, most often by {self.via}; "
-            f"{f'{self.direct:,}' if self.direct else 'none'} went directly."
-        )
+        direct = f"{self.direct:,}" if self.direct else "none"
+        long_way = f"{self.sessions:,} sessions went the long way, most often by {self.via}"
+        return f"{long_way}; {direct} went directly."
 
 
 class Itemset(models.Model):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from profiling.core.recommendations.nearest_profile import for_profile
 from profiling.core.recommendations.reasons import Recommendation
@@ -20,7 +20,7 @@ from profiling.models.recommendations import (
 )
 from profiling.models.runs import Profile, Run
 from profiling.models.sites import Site
-from profiling.queries.runs import load_tree
+from profiling.queries.runs import as_mined
 from profiling.queries.sessions import daily_traffic, data_span, load_sessions
 
 if TYPE_CHECKING:
@@ -36,10 +36,10 @@ def live_days(site: Site) -> tuple[date, date] | None:
     """The days that the live study should cover. A quiet site's reach further back."""
     if (span := data_span(site)) is None:
         return None
-    usual, earliest = (
-        max(span[0], span[1] - timedelta(days - 1)) for days in (USUAL_DAYS, MOST_DAYS)
-    )
-    return min(usual, _reach_back(site, earliest, span[1], ENOUGH_SESSIONS)), span[1]
+    first, last = span
+    usual = max(first, last - timedelta(USUAL_DAYS - 1))
+    earliest = max(first, last - timedelta(MOST_DAYS - 1))
+    return min(usual, _reach_back(site, earliest, last, ENOUGH_SESSIONS)), last
 
 
 def newest_sessions(site: Site, first: date, last: date) -> Sessions:
@@ -79,8 +79,9 @@ def best_links(study: Study | None) -> QuerySet[MissingLink]:
 
 def page_lists(site: Site, study: Study | None = None) -> QuerySet[PageList]:
     """Of the live study, unless another is given."""
-    is_live = study is None or study.live
-    return PageList.objects.filter(Q(study__in=live_studies(site)) if is_live else Q(study=study))
+    if study and not study.live:
+        return study.lists.all()
+    return PageList.objects.filter(study__in=live_studies(site))  # which may be a newer one by now
 
 
 def page_recommendations(site: Site, url: str, study: Study | None = None) -> list[Recommendation]:
@@ -91,18 +92,16 @@ def page_recommendations(site: Site, url: str, study: Study | None = None) -> li
 def profile_recommendations(site: Site, profile: Profile) -> list[Recommendation]:
     lists = page_lists(site).filter(key__in=map(url_key, profile.urls))
     by_page = {row.url: row.recommendations for row in lists}
-    return for_profile(load_tree(profile.run).by_id[profile.number], by_page, by_page)
+    return for_profile(as_mined(profile), by_page, by_page)
 
 
 def lists_by_profile(run: Run, study: Study) -> Iterator[tuple[Profile, list[Recommendation]]]:
     """Each profile of the run, in reading order, with its pages that the study may offer."""
-    public, tree = set(study.lists.values_list("url", flat=True)), load_tree(run)
-    heaviest = (next(filter(public.__contains__, each.urls), "") for each in tree.profiles)
+    public, profiles = set(study.lists.values_list("url", flat=True)), run.profiles.all()
+    heaviest = (next((url for url in each.urls if url in public), "") for each in profiles)
     lists = study.lists.filter(key__in=map(url_key, heaviest))
     by_page = {row.url: row.recommendations for row in lists}
-    return (
-        (row, for_profile(tree.by_id[row.number], public, by_page)) for row in run.profiles.all()
-    )
+    return ((each, for_profile(as_mined(each), public, by_page)) for each in profiles)
 
 
 def profile_associations(profile: Profile) -> QuerySet[Association]:
@@ -118,7 +117,6 @@ def study_itemsets(study: Study | None) -> QuerySet[Itemset]:
 
 def study_associations(study: Study | None) -> QuerySet[Association]:
     rows = Association.objects.filter(study=study).select_related("profile")
-    # Ordered in so many words, since a table keeps only such an order.
-    return rows.defer("profile__urls", "profile__prototypes").order_by(
-        "-only_here", "-sessions", "pk"
-    )
+    rows = rows.defer("profile__urls", "profile__prototypes")
+    # A table on a page keeps an order only if the query names it.
+    return rows.order_by("-only_here", "-sessions", "pk")

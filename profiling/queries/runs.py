@@ -64,7 +64,7 @@ def site_runs(site: Site) -> QuerySet[Run]:
 
 def load_tree(run: Run) -> core.Tree:
     """The run's tree, with the admin's names."""
-    profiles = tuple(_as_mined(profile) for profile in run.profiles.all())
+    profiles = tuple(as_mined(profile) for profile in run.profiles.all())
     return core.Tree(
         profiles, run.sessions, run.unassigned, run.reason, run.similarity, run.min_similarity
     )
@@ -81,6 +81,6 @@ def is_stale(run: Run) -> bool:
     return run.digest != period_digest(run.site, run.first_day, run.last_day)
 
 
-def _as_mined(profile: Profile) -> core.Profile:
+def as_mined(profile: Profile) -> core.Profile:
     values = {name: getattr(profile, name) for name in PROFILE_FIELDS}
     return core.Profile(id=profile.number, name=profile.title, **values)

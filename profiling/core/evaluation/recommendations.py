@@ -31,7 +31,7 @@ class _Rest(NamedTuple):
     """What the sessions went on to open. A page of a session has the key `session + page`."""
 
     sessions: Longs  # by step
-    opened: Longs  # keys
+    opened: Longs  # keys, in rising order
     ahead: Longs  # by step: the new pages yet to come
 
 
@@ -55,8 +55,10 @@ class Exam:
         length = answers.shape[1]
         ranks = self.reciprocal_ranks(answers, length)
         sessions, opened, ahead = self._rest
+        keys = sessions[:, None] + answers
         # No method offers a page already seen, so one that the session opened came later.
-        right = (np.isin(sessions[:, None] + answers, opened) & (answers != NONE)).sum(axis=1)
+        was_opened = opened.take(opened.searchsorted(keys), mode="clip") == keys
+        right = (was_opened & (answers != NONE)).sum(axis=1)
         return {
             "hit_rate": (ranks > 0).astype(np.float64),
             "mrr": ranks,

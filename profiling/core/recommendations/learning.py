@@ -14,7 +14,6 @@ from profiling.core.recommendations.counting.folders import folders_above
 from profiling.core.recommendations.counting.groups import lay_groups
 from profiling.core.recommendations.loops import NONE, Flags, Ints
 from profiling.core.recommendations.ranking.candidates import shortlist
-from profiling.core.recommendations.ranking.features import FEATURES
 from profiling.core.recommendations.ranking.fitting import Examples, fit
 from profiling.core.recommendations.ranking.questions import sample_steps
 from profiling.core.recommendations.ranking.sieves import SIEVES
@@ -57,11 +56,7 @@ class Past:
     @cached_property
     def examples(self) -> Examples:
         """Steps of the latest sessions, each with evidence that was counted without it."""
-        no_lists = np.zeros((0, _CANDIDATES), np.bool_)
-        found = [
-            Examples(np.zeros((*no_lists.shape, FEATURES), np.float32), no_lists, np.arange(0))
-        ]
-        count = 0
+        found, count = [Examples.none(_CANDIDATES)], 0
         for known, held_out in _folds(self.sessions):
             found.append(self._replay(known, held_out, _MOST_STEPS - count))
             count += len(found[-1].chosen)
@@ -73,9 +68,8 @@ class Past:
         # A page that only the steps to be predicted make public would give them away.
         public = self.public & (known.matrix().sum(axis=0) >= self.min_people)
         mined, tracked = recounted(self.mined, known), recounted(self.tracked, known)
-        evidence = collect(
-            known, public, lay_groups(mined, tracked, self.index, public), self.above
-        )
+        groups = lay_groups(mined, tracked, self.index, public)
+        evidence = collect(known, public, groups, self.above)
         questions, wanted, _ = sample_steps(held_out, limit)
         lists = shortlist(evidence, questions, SIEVES[LEARNED], _CANDIDATES, new_desk(evidence))
         hits = lists.pages == wanted[:, None]
@@ -102,8 +96,9 @@ def learn(past: Past, progress: Progress = quiet) -> Recommender:
 def _folds(sessions: Sessions) -> Iterator[tuple[Sessions, Sessions]]:
     """All the sessions but a stretch of time, and that stretch; from the newest back."""
     count, size = len(sessions), min(len(sessions) // _FOLDS, _LARGEST_FOLD)
-    for fold in range(1, _FOLDS + 1 if size else 0):
-        start, end = count - fold * size, count - (fold - 1) * size
+    for fold in range(_FOLDS if size else 0):
+        end = count - fold * size
+        start = end - size
         others = np.r_[:start, end:count]
         # The nearest in time come last, and so count as the freshest.
         others = others[np.argsort(-abs(others - (start + end) // 2), kind="stable")]

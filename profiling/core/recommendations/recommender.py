@@ -84,7 +84,7 @@ class Recommender:
 
     def score(self, questions: Questions, method: str) -> Shortlists:
         """Each question's candidates, with a score that is higher for the better."""
-        try:
+        try:  # each thread that is at work needs a desk, and making one takes time
             desk = self._free_desks.pop()
         except IndexError:
             desk = new_desk(self.evidence)
@@ -102,7 +102,7 @@ class Recommender:
         similarities *= groups.tracked == tracked
         if similarities.max(initial=0) < NEAR:
             return None
-        profile = self.profiles[similarities.argmax()]
+        profile = self.profiles[int(similarities.argmax())]
         return Nearest(profile.id, profile.name, round(float(similarities.max()), 4))
 
     def _known(self, session: Sequence[str]) -> list[int]:

@@ -3,11 +3,14 @@ from pathlib import Path
 from typing import Any
 
 from profiling.core.errors import InputError
+from profiling.core.recommendations.addresses import Addresses
 from profiling.core.recommendations.settings import LEARNED, MAX_SESSION_URLS, RecommendSettings
 from profiling.exports.csv import write_csv
-from profiling.exports.recommendations import BY_PAGE, ranked_rows
+from profiling.exports.recommendations import BY_PAGE, BY_SESSION, ranked_rows, session_rows
 from profiling.management.base import add_settings, settings_from
 from profiling.management.files import LogCommand
+
+METHODS_WITH_PROFILES = (LEARNED, "profile")
 
 
 class Command(LogCommand):
@@ -30,10 +33,9 @@ class Command(LogCommand):
         settings = settings_from(options, RecommendSettings)
         asked = read_questions(options["sessions"]) if options["sessions"] else None
         reading = self.read(options)
-        past = with_profiles if settings.method in (LEARNED, "profile") else Past
-        recommender = learn(
-            past(reading.sessions, gone=reading.gone, min_people=settings.min_people)
-        )
+        past_of = with_profiles if settings.method in METHODS_WITH_PROFILES else Past
+        past = past_of(reading.sessions, gone=reading.gone, min_people=settings.min_people)
+        recommender = learn(past)
         if not recommender.public_urls:
             note = f"No page can be offered: no public page had {settings.min_people} visitors."
             self.stderr.write(note, str)
@@ -41,14 +43,19 @@ class Command(LogCommand):
             lists = (([url], found) for url, found in recommender.by_page(settings))
             write_csv(self.stdout, BY_PAGE, ranked_rows(lists))
         else:
-            find = recommender.addresses.find
-            lost = [n for n, urls in enumerate(asked, 1) if all(find(url) is None for url in urls)]
-            if lost:
-                note = f"Lines without a known page: {len(lost):,}, the first is line {lost[0]}."
-                self.stderr.write(f"{note} They get popular pages. Spaces must separate URLs.", str)
-            answers = enumerate(recommender.recommend_each(asked, settings), 1)
-            rows = ranked_rows(([line], found) for line, found in answers)
-            write_csv(self.stdout, ("session", "rank", "url", "score"), (row[:4] for row in rows))
+            self.point_out_unknown(asked, recommender.addresses)
+            answers = recommender.recommend_each(asked, settings)
+            write_csv(self.stdout, BY_SESSION, session_rows(answers))
+
+    def point_out_unknown(self, asked: list[list[str]], addresses: Addresses) -> None:
+        lines = [
+            number
+            for number, urls in enumerate(asked, 1)
+            if all(addresses.find(url) is None for url in urls)
+        ]
+        if lines:
+            note = f"Lines without a known page: {len(lines):,}, the first is line {lines[0]}."
+            self.stderr.write(f"{note} They get popular pages. Spaces must separate URLs.", str)
 
 
 def read_questions(path: Path) -> list[list[str]]:

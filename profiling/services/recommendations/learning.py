@@ -1,37 +1,21 @@
 """Learning a site's recommendations, missing links and associations."""
 
 from hashlib import sha256
-from typing import Any
 
-from django.db import models
-from django.utils import timezone
-
-from profiling.core.associations import Associations, find_associations
+from profiling.core.associations import find_associations
 from profiling.core.profiles import Tree
 from profiling.core.progress import between
 from profiling.core.recommendations import learning
 from profiling.core.recommendations.links import missing_links
-from profiling.core.recommendations.recommender import Recommender
 from profiling.core.recommendations.safety.pages import withheld_pages
 from profiling.core.recommendations.settings import VERSION
-from profiling.core.recommendations.storage import dump_recommender
-from profiling.models.recommendations import (
-    Association,
-    Itemset,
-    MissingLink,
-    PageList,
-    StoredRecommender,
-    Study,
-    url_key,
-)
-from profiling.models.runs import Profile
-from profiling.queries.recommendations import live_days, live_studies, live_study, newest_sessions
+from profiling.models.recommendations import Study
+from profiling.queries.recommendations import live_days, live_study, newest_sessions
 from profiling.queries.runs import current_run, load_tree, period_digest
 from profiling.queries.sessions import gone_urls
 from profiling.queries.trends import tracked_profiles
 from profiling.services.jobs import Work
-
-_ROWS_PER_TRANSACTION = 2000
+from profiling.services.recommendations.storing import store_study
 
 
 def learn(work: Work) -> None:
@@ -42,10 +26,10 @@ def learn(work: Work) -> None:
             _make(work, study, gone)
     elif days := live_days(site):
         _drop_outdated(work, gone)
-        study = Study(site=site, run=current_run(site), live=True)
-        study.first_day, study.last_day = days
+        first, last = days
+        study = Study(site=site, run=current_run(site), live=True, first_day=first, last_day=last)
         _make(work, study, gone)
-    else:
+    else:  # the site has no sessions left
         with work.publishing():
             site.studies.all().delete()
             site.recommendation_evaluations.all().delete()
@@ -82,57 +66,4 @@ def _make(work: Work, study: Study, gone: set[str]) -> None:
     study.withheld = withheld_pages(past.sessions.urls, opened, gone, recommender.public_urls)
 
     work.report("Listing recommendations", 0.7)
-    _begin(work, study)
-    _insert(work, PageList, _page_lists(study, recommender))
-    _insert(work, MissingLink, [MissingLink(study=study, **link._asdict()) for link in links])
-    _publish(work, study, dump_recommender(recommender) if study.live else None, associations)
-
-
-def _begin(work: Work, study: Study) -> None:
-    """Store the study, still unseen, without what an earlier attempt left."""
-    with work.saving():
-        if study.live:
-            work.site.studies.filter(live=True, finished=None).delete()
-        study.run = work.site.runs.filter(pk=study.run_id or 0).first()
-        study.job = work.job
-        study.save()
-        study.lists.all().delete()
-        study.links.all().delete()
-
-
-def _page_lists(study: Study, recommender: Recommender) -> list[PageList]:
-    return [
-        PageList(
-            study=study,
-            key=url_key(url),
-            url=url,
-            sessions=recommender.public_urls[url],
-            entries=[list(vars(each).values()) for each in found],
-        )
-        for url, found in recommender.by_page()
-    ]
-
-
-def _insert(work: Work, model: type[models.Model], rows: list[Any]) -> None:
-    for start in range(0, len(rows), _ROWS_PER_TRANSACTION):
-        with work.saving():
-            model._default_manager.bulk_create(rows[start : start + _ROWS_PER_TRANSACTION])
-
-
-def _publish(work: Work, study: Study, data: bytes | None, found: Associations) -> None:
-    with work.publishing():
-        # Read here, since the run may have been deleted meanwhile.
-        ids = dict(Profile.objects.filter(run=study.run_id or 0).values_list("number", "pk"))
-        for model, rows in ((Itemset, found.itemsets), (Association, found.pairs)):
-            model._default_manager.bulk_create(
-                _of_profile(model, study, ids, row._asdict()) for row in rows if ids
-            )
-        if data:
-            StoredRecommender.objects.create(study=study, data=data)
-        if study.live:
-            live_studies(work.site).delete()
-        Study.objects.filter(pk=study.pk).update(finished=timezone.now())
-
-
-def _of_profile(model: Any, study: Study, ids: dict[int, int], values: dict[str, Any]) -> Any:
-    return model(study=study, profile_id=ids[values.pop("profile")], **values)
+    store_study(work, study, recommender, links, associations)

@@ -12,6 +12,7 @@ from profiling.services.accounts.tokens import issue_token
 from profiling.services.intake.uploads import delete_upload
 from profiling.services.jobs import enqueue
 from profiling.services.recommendations import learning as service
+from profiling.services.recommendations import storing
 from profiling.services.recommendations.studies import KEPT, request_study
 from tests.support.recommendations import WAYS, sessions_of, urls_of
 from tests.support.runs import FIRST, LAST, upload
@@ -34,11 +35,8 @@ def upload_more(site, ways, days_later=0):
 
 def test_nothing_is_answered_before_the_first_upload(site):
     assert advise(site, ["/"]) is None
-    assert (
-        queries.page_recommendations(site, "/")
-        == list(queries.best_links(queries.live_study(site)))
-        == []
-    )
+    assert queries.page_recommendations(site, "/") == []
+    assert not queries.best_links(queries.live_study(site))
 
 
 def test_an_upload_leads_to_recommendations_links_and_associations(site, college):
@@ -74,7 +72,7 @@ def test_the_old_answers_stand_until_the_new_are_published(site, college, run_jo
 
     upload_more(site, {"/ /open-day /map": 200})
     with monkeypatch.context() as patch:
-        patch.setattr(service, "_publish", fail)
+        patch.setattr(storing, "_publish", fail)
         run_jobs(*KINDS, may_fail=True)
     site.jobs.get(state="failed").delete()
     assert advise(site, ["/"]).recommendations[0].url == "/courses"

@@ -49,13 +49,10 @@ def infer_origins(trails: Trails, neighbours: Neighbours, opened: Floats, public
     pages = np.full((len(views), DEPTH), NONE, np.int32)
     clicks = _Clicks(pages, pages.copy(), np.zeros(pages.shape, np.float32), stray)
     _look_back(trails.pages, views.astype(np.int32), neighbours, clicks)
-    counts = _no_counts(len(neighbours.pages), len(opened))
+    counts, odds = _no_counts(len(neighbours.pages), len(opened)), np.empty(DEPTH, np.float32)
     for _ in range(_ROUNDS):
         before, counts = counts, _no_counts(len(neighbours.pages), len(opened))
-        totals = before.clicks.sum(axis=1)
-        _share_out(
-            clicks, before.links, totals, _holds(before), np.empty(DEPTH, np.float32), counts
-        )
+        _share_out(clicks, before.links, before.clicks.sum(axis=1), _holds(before), odds, counts)
     totals = np.repeat(counts.clicks.sum(axis=1), np.diff(neighbours.bounds))
     return Origins(_holds(counts), counts.links / (totals + 1))
 

@@ -32,6 +32,11 @@ class Examples(NamedTuple):
     listed: Flags  # questions by candidates
     chosen: Longs  # the candidate that came next
 
+    @classmethod
+    def none(cls, candidates: int) -> "Examples":
+        features = np.zeros((0, candidates, FEATURES), np.float32)
+        return cls(features, np.zeros((0, candidates), np.bool_), np.zeros(0, np.int64))
+
 
 def fit(examples: Examples, left_out: Sequence[int] = ()) -> Ranker:
     """Starts from a blend that suits most sites, and leaves it as far as the examples justify."""

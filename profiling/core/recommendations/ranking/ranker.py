@@ -29,8 +29,9 @@ def _rate(ranker: Ranker, features: Floats, ranked: Ints, scores: Doubles) -> No
             score = _dot(ranker.direct, features[question, place])
             for unit in range(HIDDEN):
                 active = _dot(ranker.hidden[unit], features[question, place]) + ranker.bias[unit]
-                score += max(active, np.float32(0)) * ranker.output[unit]
-            scores[question, place], highest = score, max(highest, score)
+                score += (active > 0) * active * ranker.output[unit]
+            scores[question, place] = score
+            highest = max(highest, scores[question, place])
         for place in range(ranked[question]):
             scores[question, place] = np.exp(scores[question, place] - highest)
             total += scores[question, place]
@@ -41,6 +42,6 @@ def _rate(ranker: Ranker, features: Floats, ranked: Ints, scores: Doubles) -> No
 @inner
 def _dot(weights: Floats, features: Floats) -> np.float32:
     total = np.float32(0)
-    for column in range(len(features)):
+    for column in range(len(features)):  # a constant length would be unrolled, not vectorised
         total += weights[column] * features[column]
     return total

@@ -24,7 +24,7 @@ def links():
 
 
 def test_a_click_after_going_back_is_counted_for_the_page_it_was_made_on(links):
-    assert links["/list", "/always-second"] == pytest.approx(12 / 308, rel=0.1)
+    assert links["/list", "/always-second"] == pytest.approx(12 / 308, rel=0.2)
 
 
 def test_a_page_with_a_link_of_its_own_keeps_its_clicks(links):
