@@ -45,10 +45,10 @@ def column(path: str) -> dict[str, str]:
         **{METHODS[score["method"]]: f"{score['mrr'].value:.3f}" for score in usual},
         "Lead over the best other": str(result["lead"]),
         **{
-            kind: f"{1000 * lost.value:+.0f} ± {1000 * (lost.high - lost.value):.0f}"
+            kind: f"{round(1000 * lost.value)} ± {1000 * (lost.high - lost.value):.0f}"
             for kind, lost in result["evidence"]
         },
-        **{f"From {count} people": with_fewer_people(sessions, count) for count in (2, 1)},
+        **{f"Fewest people: {count}": with_fewer_people(sessions, count) for count in (2, 1)},
     }
 
 

@@ -9,9 +9,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from profiling.core.arrays import Flags, Floats, Longs
 from profiling.core.chance import at_least, beyond_chance
 from profiling.core.profiles import Profile, Tree, main_pages
 from profiling.core.sessions.table import Sessions
@@ -23,8 +23,6 @@ LEAST_CONFIDENCE = 0.2
 MUCH_STRONGER = 1.5  # times the confidence over the whole site
 UNLIKELY = 0.01
 _NEWTON_STEPS = 20
-
-Matrix = NDArray[np.float64]
 
 
 class Itemset(NamedTuple):
@@ -61,17 +59,17 @@ class Associations(NamedTuple):
 class _Measures(NamedTuple):
     """Of the rule row ⇒ column."""
 
-    support: Matrix
-    confidence: Matrix
-    lift: Matrix
+    support: Floats
+    confidence: Floats
+    lift: Floats
 
 
 @dataclass(frozen=True)
 class _Counts:
     """Of a few pages, in some sessions."""
 
-    both: Matrix  # the sessions that opened two pages; the diagonal counts each page alone
-    lengths: NDArray[np.int64]  # how many sessions have 0, 1, 2... distinct pages
+    both: Floats  # the sessions that opened two pages; the diagonal counts each page alone
+    lengths: Longs  # how many sessions have 0, 1, 2... distinct pages
 
     def __sub__(self, other: "_Counts") -> "_Counts":
         return _Counts(self.both - other.both, self.lengths - other.lengths)
@@ -83,7 +81,7 @@ class _Counts:
         return _Measures(self.both / sessions, confidence, confidence * sessions / each)
 
     @cached_property
-    def luck(self) -> Matrix:
+    def luck(self) -> Floats:
         """The probability of so many shared sessions if each drew its pages by popularity.
 
         Long sessions hold any two pages more often than short ones, so each keeps its length.
@@ -125,7 +123,7 @@ def find_associations(tree: Tree, sessions: Sessions) -> Associations:
     return found
 
 
-def _shared(pages_by_sessions: csr_array) -> Matrix:
+def _shared(pages_by_sessions: csr_array) -> Floats:
     return (pages_by_sessions @ pages_by_sessions.T).toarray().astype(np.float64)
 
 
@@ -153,7 +151,7 @@ def _pairs(
         yield Pair._make((profile.id, urls[source], urls[target], count, *measures, is_own))
 
 
-def _real(counts: _Counts, among: int) -> NDArray[np.bool_]:
+def _real(counts: _Counts, among: int) -> Flags:
     """The pairs that chance does not explain, if they were picked from `among` pages."""
     above = np.triu_indices(len(counts.both), 1)
     real = np.zeros(counts.both.shape, np.bool_)
@@ -161,7 +159,7 @@ def _real(counts: _Counts, among: int) -> NDArray[np.bool_]:
     return real | real.T
 
 
-def _only_here(inside: _Counts, site: _Counts) -> NDArray[np.bool_]:
+def _only_here(inside: _Counts, site: _Counts) -> Flags:
     """The rules that are much stronger in the profile, and that chance explains outside it."""
     usual = site.measures.confidence
     is_stronger = inside.measures.confidence >= MUCH_STRONGER * usual

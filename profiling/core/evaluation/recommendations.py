@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from profiling.core.arrays import Floats, Ints, Longs
 from profiling.core.estimates import Estimate
 from profiling.core.progress import Progress, between, quiet
 from profiling.core.recommendations.counting.trails import END
 from profiling.core.recommendations.learning import Past, learn
-from profiling.core.recommendations.loops import NONE, Doubles, Ints, Longs
+from profiling.core.recommendations.loops import NONE
 from profiling.core.recommendations.mined import with_profiles
 from profiling.core.recommendations.ranking.features import KINDS
 from profiling.core.recommendations.ranking.fitting import fit
@@ -46,11 +47,11 @@ class Exam:
     def answers(self, recommender: Recommender, method: str) -> Ints:
         return _best(recommender.score(self.steps.questions, method))
 
-    def reciprocal_ranks(self, answers: Ints, length: int = USUAL_LENGTH) -> Doubles:
+    def reciprocal_ranks(self, answers: Ints, length: int = USUAL_LENGTH) -> Floats:
         answers = answers[:, :length]
         return (answers == self.steps.wanted[:, None]) @ (1 / np.arange(1, answers.shape[1] + 1))
 
-    def marks(self, answers: Ints) -> dict[str, Doubles]:
+    def marks(self, answers: Ints) -> dict[str, Floats]:
         """Hit rate and MRR are about the very next page; the others, the rest of the session."""
         length = answers.shape[1]
         ranks = self.reciprocal_ranks(answers, length)
@@ -67,7 +68,7 @@ class Exam:
             "f1": 2 * right / (length + ahead),
         }
 
-    def estimate(self, values: Doubles, floor: float = 0) -> Estimate:
+    def estimate(self, values: Floats, floor: float = 0) -> Estimate:
         """One person's steps are alike, so the interval counts people and not steps."""
         mean = float(values.mean())
         errors = np.bincount(self.people, values - mean)
@@ -124,8 +125,8 @@ def evaluate(sessions: Sessions, progress: Progress = quiet) -> dict[str, Any]:
 
 def _without_each_kind(
     exam: Exam, past: Past, recommender: Recommender, progress: Progress
-) -> dict[str, Doubles]:
-    ranks: dict[str, Doubles] = {}
+) -> dict[str, Floats]:
+    ranks: dict[str, Floats] = {}
     lists = recommender.score(exam.steps.questions, LEARNED)
     for kind, columns in KINDS.items():
         progress("Leaving out each kind of evidence", len(ranks) / len(KINDS))

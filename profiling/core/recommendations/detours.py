@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from profiling.core.arrays import Flags, Ints, Longs
 from profiling.core.compiled import kernel
 from profiling.core.recommendations.counting.trails import END, Trails, Views
-from profiling.core.recommendations.loops import Flags, Ints, Longs, inner
+from profiling.core.recommendations.loops import inner
 
 LONGEST_DETOUR = 4  # clicks
 REACH = 12  # clicks

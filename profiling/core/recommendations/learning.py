@@ -7,12 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
+from profiling.core.arrays import Flags, Ints
 from profiling.core.profiles import Profile
 from profiling.core.progress import Progress, quiet
 from profiling.core.recommendations.counting.evidence import collect
 from profiling.core.recommendations.counting.folders import folders_above
 from profiling.core.recommendations.counting.groups import lay_groups
-from profiling.core.recommendations.loops import NONE, Flags, Ints
+from profiling.core.recommendations.loops import NONE
 from profiling.core.recommendations.ranking.candidates import shortlist
 from profiling.core.recommendations.ranking.fitting import Examples, fit
 from profiling.core.recommendations.ranking.questions import sample_steps

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from profiling.core.arrays import Flags, Longs
 from profiling.core.chance import at_least, beyond_chance
 from profiling.core.recommendations.counting.trails import Trails, Views, index_views, lay_trails
 from profiling.core.recommendations.detours import (
@@ -17,7 +18,6 @@ from profiling.core.recommendations.detours import (
     count_detours,
     find_ways,
 )
-from profiling.core.recommendations.loops import Flags, Longs
 from profiling.core.recommendations.safety.people import people_of
 from profiling.core.recommendations.safety.private import is_private
 from profiling.core.recommendations.settings import MIN_PEOPLE

@@ -2,26 +2,20 @@
 
 from functools import partial
 
-import numpy as np
-from numpy.typing import NDArray
-
 from profiling.core import compiled
+from profiling.core.arrays import Floats, Ints
 
-# Without counting references to arrays or checking divisors, loops compile and run much faster.
-kernel = partial(compiled.kernel, _nrt=False, error_model="numpy", fastmath={"reassoc", "contract"})
-inner = partial(compiled.inner, _nrt=False, error_model="numpy", fastmath={"reassoc", "contract"})
+# Loops compile and run much faster if they count no references to arrays, check no divisors, and
+# may add numbers up in any order.
+_LEAN = {"_nrt": False, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+kernel = partial(compiled.kernel, **_LEAN)
+inner = partial(compiled.inner, **_LEAN)
 
 NONE = -1
 
-Ints = NDArray[np.int32]
-Longs = NDArray[np.int64]
-Floats = NDArray[np.float32]
-Doubles = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-
 
 @inner
-def find_highest(scores: Doubles, places: Ints) -> int:
+def find_highest(scores: Floats, places: Ints) -> int:
     """Write the places of the highest scores, best and then earliest first. Says how many."""
     found = 0
     for place in range(len(scores)):

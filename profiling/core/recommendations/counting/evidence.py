@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from profiling.core.arrays import Flags, Ints, Longs, Singles
 from profiling.core.recommendations.counting.folders import Folders, count_folders
 from profiling.core.recommendations.counting.groups import Groups
 from profiling.core.recommendations.counting.neighbours import NEXT, Neighbours, count_neighbours
 from profiling.core.recommendations.counting.origins import Origins, infer_origins
 from profiling.core.recommendations.counting.trails import Trails, Views, index_views, lay_trails
-from profiling.core.recommendations.loops import Flags, Floats, Ints, Longs
 from profiling.core.sessions.table import Sessions
 
 # Columns of `traits`, which say what kind of page a candidate is, whatever the session.
@@ -27,9 +27,9 @@ _DETAILED_VIEWS = 200_000  # for folders and origins; a busier site's pages spea
 
 class Pages(NamedTuple):
     sessions: int
-    opened: Floats  # sessions that opened each
-    fresh: Floats  # the same, older sessions weighing less
-    traits: Floats
+    opened: Singles  # sessions that opened each
+    fresh: Singles  # the same, older sessions weighing less
+    traits: Singles
     popular: Ints  # the public pages, most opened first
 
 
@@ -65,8 +65,10 @@ def collect(sessions: Sessions, public: Flags, groups: Groups, above: Ints) -> E
     )
 
 
-def _count_pages(trails: Trails, freshness: Floats, neighbours: Neighbours, public: Flags) -> Pages:
-    def by_page(pages: Ints | Longs, weights: Floats | None = None) -> Floats:
+def _count_pages(
+    trails: Trails, freshness: Singles, neighbours: Neighbours, public: Flags
+) -> Pages:
+    def by_page(pages: Ints | Longs, weights: Singles | None = None) -> Singles:
         return np.bincount(pages, weights, len(public)).astype(np.float32)
 
     firsts = trails.pages[trails.new].astype(np.intp)  # which each count would otherwise cast to

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from profiling.core.arrays import Flags, Ints, Singles
 from profiling.core.recommendations.counting.rows import Rows, commonest_pairs
 from profiling.core.recommendations.counting.trails import Trails
-from profiling.core.recommendations.loops import Flags, Floats, Ints
 
 TOP = 0  # the folder of the home page
 LEVELS = 6
@@ -21,10 +21,10 @@ class Folders(NamedTuple):
 
     above: Ints  # by page: its folders from the top down, then TOP to fill the row
     home: Ints  # by page: the last of those
-    departures: Floats  # by folder: the clicks from it
+    departures: Singles  # by folder: the clicks from it
     onward: Rows  # by folder: the pages that most of those went to
     towards: Rows  # by page: the folders that most of its clicks went into
-    pull: Floats  # by page: its share of the clicks into its folder
+    pull: Singles  # by page: its share of the clicks into its folder
 
 
 def folders_above(urls: Sequence[str]) -> Ints:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from profiling.core.arrays import Flags, Ints, Singles
 from profiling.core.profiles import JOURNEY, Profile
 from profiling.core.recommendations.counting.rows import Rows, lay_rows
-from profiling.core.recommendations.loops import Flags, Floats, Ints, kernel
+from profiling.core.recommendations.loops import kernel
 
 NEAR = 0.4
 """A session belongs to a profile from this cosine on."""
@@ -45,7 +46,7 @@ def lay_groups(
 
 
 @kernel
-def find_cosines(by_page: Rows, pages: Ints, out: Floats) -> None:
+def find_cosines(by_page: Rows, pages: Ints, out: Singles) -> None:
     """Between a set of pages and each profile's URL weights."""
     for group in range(len(out)):
         out[group] = 0

@@ -4,17 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from profiling.core.arrays import Flags, Floats, Ints, Offsets, Singles
 from profiling.core.recommendations.counting.trails import END, Trails, Views
-from profiling.core.recommendations.loops import (
-    Doubles,
-    Flags,
-    Floats,
-    Ints,
-    Longs,
-    find_highest,
-    inner,
-    kernel,
-)
+from profiling.core.recommendations.loops import find_highest, inner, kernel
 
 KEPT = 100
 WINDOW = 40
@@ -34,21 +26,21 @@ COUNTS = 6
 class Neighbours(NamedTuple):
     """The neighbours of page p are `pages[bounds[p]:bounds[p + 1]]`, with those rows of counts."""
 
-    bounds: Longs
+    bounds: Offsets
     pages: Ints
-    counts: Floats
+    counts: Singles
 
 
 class _Around(NamedTuple):
     """What was opened around one page."""
 
-    sums: Floats  # by page, with the columns of `counts`
+    sums: Singles  # by page, with the columns of `counts`
     met: Ints  # the pages that have any
-    closeness: Doubles  # of each of those
+    closeness: Floats  # of each of those
     closest: Ints  # places in `met`
 
 
-def count_neighbours(trails: Trails, views: Views, freshness: Floats, public: Flags) -> Neighbours:
+def count_neighbours(trails: Trails, views: Views, freshness: Singles, public: Flags) -> Neighbours:
     """Only public pages are anybody's neighbours, so no other page can ever be recommended."""
     width, room = len(public), np.minimum(np.diff(views.bounds) * 2 * WINDOW, KEPT).sum()
     bounds = np.zeros(width + 1, np.int64)
@@ -65,7 +57,12 @@ def count_neighbours(trails: Trails, views: Views, freshness: Floats, public: Fl
 
 @kernel
 def _count(
-    trails: Trails, views: Views, freshness: Floats, public: Flags, around: _Around, out: Neighbours
+    trails: Trails,
+    views: Views,
+    freshness: Singles,
+    public: Flags,
+    around: _Around,
+    out: Neighbours,
 ) -> None:
     sums, met, closeness, closest = around
     for page in range(len(public)):
@@ -89,7 +86,7 @@ def _count(
 
 @inner
 def _add_view(
-    trails: Trails, view: int, fresh: float, public: Flags, sums: Floats, met: Ints, found: int
+    trails: Trails, view: int, fresh: float, public: Flags, sums: Singles, met: Ints, found: int
 ) -> int:
     """Add up what was opened around one view. Says how many pages `met` lists by then."""
     page = trails.pages[view]

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from profiling.core.arrays import Flags, Ints, Singles
 from profiling.core.recommendations.counting.neighbours import Neighbours
 from profiling.core.recommendations.counting.trails import END, Trails
-from profiling.core.recommendations.loops import NONE, Flags, Floats, Ints, inner, kernel
+from profiling.core.recommendations.loops import NONE, inner, kernel
 
 DEPTH = 8  # how many pages a visitor may have gone back
 _ROUNDS = 5
@@ -23,8 +24,8 @@ _USUAL_WEIGHT = 2  # in visitors
 
 
 class Origins(NamedTuple):
-    holds: Floats  # by page: the chance that a visitor clicks on it rather than going further back
-    links: Floats  # by cell of the neighbours: its share of the clicks made on the page
+    holds: Singles  # by page: the chance that a visitor clicks on it rather than going further back
+    links: Singles  # by cell of the neighbours: its share of the clicks made on the page
 
 
 class _Clicks(NamedTuple):
@@ -32,17 +33,19 @@ class _Clicks(NamedTuple):
 
     pages: Ints  # the latest first, then NONE
     cells: Ints  # of the clicked page among that one's neighbours, or NONE
-    shares: Floats
-    stray: Floats  # by click: how many of a page's stray clicks go to the same page
+    shares: Singles
+    stray: Singles  # by click: how many of a page's stray clicks go to the same page
 
 
 class _Counts(NamedTuple):
-    links: Floats  # by cell of the neighbours
-    clicks: Floats  # by page, with the columns of `holds`: those made on it
-    chances: Floats  # the same: those made on it or further back
+    links: Singles  # by cell of the neighbours
+    clicks: Singles  # by page, with the columns of `holds`: those made on it
+    chances: Singles  # the same: those made on it or further back
 
 
-def infer_origins(trails: Trails, neighbours: Neighbours, opened: Floats, public: Flags) -> Origins:
+def infer_origins(
+    trails: Trails, neighbours: Neighbours, opened: Singles, public: Flags
+) -> Origins:
     steps = np.flatnonzero(trails.steps)
     views = steps[public[trails.pages[steps]]]
     stray = _STRAY_CLICKS * opened[trails.pages[views]] / opened.sum()
@@ -58,7 +61,7 @@ def infer_origins(trails: Trails, neighbours: Neighbours, opened: Floats, public
 
 
 @inner
-def weigh_origins(latest: Ints, holds: Floats, out: Floats) -> int:
+def weigh_origins(latest: Ints, holds: Singles, out: Singles) -> int:
     """For each of a session's latest pages, the chance that its next click is made there.
 
     Says how many pages have one.
@@ -77,7 +80,7 @@ def _no_counts(cells: int, width: int) -> _Counts:
     return _Counts(np.zeros(cells, np.float32), *np.zeros((2, width, 2), np.float32))
 
 
-def _holds(counts: _Counts) -> Floats:
+def _holds(counts: _Counts) -> Singles:
     return (counts.clicks + _USUAL_WEIGHT * _USUAL_HOLD) / (counts.chances + _USUAL_WEIGHT)
 
 
@@ -107,7 +110,7 @@ def _find(pages: Ints, page: int) -> int:
 
 @kernel
 def _share_out(
-    clicks: _Clicks, links: Floats, totals: Floats, holds: Floats, odds: Floats, out: _Counts
+    clicks: _Clicks, links: Singles, totals: Singles, holds: Singles, odds: Singles, out: _Counts
 ) -> None:
     """One round: the counts that follow from the last round's."""
     for click in range(len(clicks.pages)):

@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from profiling.core.recommendations.loops import Floats, Ints, Longs
+from profiling.core.arrays import Ints, Offsets, Singles
 
 
 class Rows(NamedTuple):
     """Row r has the cells from `bounds[r]` to `bounds[r + 1]`."""
 
-    bounds: Longs
+    bounds: Offsets
     columns: Ints
-    values: Floats
+    values: Singles
 
 
 def lay_rows(rows: NDArray[Any], columns: NDArray[Any], values: NDArray[Any], height: int) -> Rows:

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from profiling.core.recommendations.loops import Flags, Ints, Longs, kernel
+from profiling.core.arrays import Flags, Ints, Offsets
+from profiling.core.recommendations.loops import kernel
 from profiling.core.sessions.table import Sessions
 
 END = np.int32(-1)
@@ -31,7 +32,7 @@ class Trails(NamedTuple):
 class Views(NamedTuple):
     """Page p is at `places[bounds[p]:bounds[p + 1]]` in the trails, earliest first."""
 
-    bounds: Longs
+    bounds: Offsets
     places: Ints
 
     def of(self, page: int) -> Ints:
@@ -55,7 +56,7 @@ def index_views(trails: Trails, width: int) -> Views:
 
 
 @kernel
-def _lay(offsets: Longs, opened: Ints, last_session: Ints, out: Trails) -> int:
+def _lay(offsets: Offsets, opened: Ints, last_session: Ints, out: Trails) -> int:
     at = 1
     for session in range(len(offsets) - 1):
         for view in range(offsets[session], offsets[session + 1]):
@@ -71,7 +72,7 @@ def _lay(offsets: Longs, opened: Ints, last_session: Ints, out: Trails) -> int:
 
 
 @kernel
-def _place(pages: Ints, next_free: Longs, places: Ints) -> None:
+def _place(pages: Ints, next_free: Offsets, places: Ints) -> None:
     for view in range(len(pages)):
         if pages[view] != END:
             places[next_free[pages[view]]] = view

@@ -1,9 +1,10 @@
 """Making shortlists: gather a session's candidates, sift them, and describe those that stay."""
 
+from profiling.core.arrays import Floats, Ints, Singles
 from profiling.core.recommendations.counting.evidence import Evidence, Pages
 from profiling.core.recommendations.counting.groups import find_cosines
 from profiling.core.recommendations.counting.origins import weigh_origins
-from profiling.core.recommendations.loops import Doubles, Floats, Ints, find_highest, inner, kernel
+from profiling.core.recommendations.loops import find_highest, inner, kernel
 from profiling.core.recommendations.ranking import tally as t
 from profiling.core.recommendations.ranking.explaining import explain
 from profiling.core.recommendations.ranking.features import describe
@@ -59,7 +60,7 @@ def _shortlist(
 
 
 @inner
-def _mark_seen(asked: Ints, opened: Floats, rows: Ints, seen: Ints) -> int:
+def _mark_seen(asked: Ints, opened: Singles, rows: Ints, seen: Ints) -> int:
     """List a session's distinct known pages, the last one first. Says how many."""
     count = 0
     for view in range(len(asked) - 1, -1, -1):
@@ -72,7 +73,7 @@ def _mark_seen(asked: Ints, opened: Floats, rows: Ints, seen: Ints) -> int:
 
 
 @inner
-def _sift(tally: Tally, pages: Pages, sieve: Sieve, rows: Ints, scores: Doubles) -> int:
+def _sift(tally: Tally, pages: Pages, sieve: Sieve, rows: Ints, scores: Floats) -> int:
     """Write the best candidates' rows and scores. Says how many."""
     for row in range(1, tally.last_row[0] + 1):
         tally.signals[row, t.POPULARITY] = pages.opened[tally.pages[row]] / pages.sessions

@@ -1,10 +1,11 @@
 """Finding the count that speaks most clearly for each page of a shortlist."""
 
+from profiling.core.arrays import Ints, Singles
 from profiling.core.recommendations.counting import neighbours as n
 from profiling.core.recommendations.counting.evidence import Pages
 from profiling.core.recommendations.counting.folders import TOP, Folders
 from profiling.core.recommendations.counting.neighbours import Neighbours
-from profiling.core.recommendations.loops import NONE, Floats, Ints, inner
+from profiling.core.recommendations.loops import NONE, inner
 from profiling.core.recommendations.ranking import tally as t
 from profiling.core.recommendations.ranking.shortlists import COUNT, KIND, PAGE, SOURCE, TOTAL
 from profiling.core.recommendations.ranking.sieves import CLEAREST, TIE_BREAK, Sieve
@@ -51,7 +52,7 @@ def explain(
 
 
 @inner
-def _count(counts: Floats, kind: int) -> tuple[int, float]:
+def _count(counts: Singles, kind: int) -> tuple[int, float]:
     """A kind and its count. The clearest is the narrowest that is no sliver of the next wider."""
     next_, later, together = counts[n.NEXT], counts[n.LATER], counts[n.LATER] + counts[n.EARLIER]
     least = min(together, 2)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from profiling.core.arrays import Ints, Singles
 from profiling.core.recommendations.counting import evidence as e
 from profiling.core.recommendations.counting.evidence import Pages
 from profiling.core.recommendations.counting.folders import LEVELS, TOP, Folders
-from profiling.core.recommendations.loops import Floats, Ints, inner
+from profiling.core.recommendations.loops import inner
 from profiling.core.recommendations.ranking import tally as t
 from profiling.core.recommendations.ranking.signals import UNSEEN
 from profiling.core.recommendations.ranking.tally import Tally
@@ -44,14 +45,14 @@ _SCALES = 1 / _FLOORS
 _LOG1P = np.log1p(np.arange(LEVELS + 1))
 
 
-def signal_of(features: Floats, column: int) -> Floats:
+def signal_of(features: Singles, column: int) -> Singles:
     """A signal as it was tallied."""
     return np.expm1(features[..., column]) * _FLOORS[column]
 
 
 @inner
 def describe(
-    tally: Tally, rows: Ints, seen: Ints, at_pair: int, pages: Pages, folders: Folders, out: Floats
+    tally: Tally, rows: Ints, seen: Ints, at_pair: int, pages: Pages, folders: Folders, out: Singles
 ) -> None:
     """Write the features of each row."""
     last = seen[0]
@@ -69,7 +70,7 @@ def describe(
 
 
 @inner
-def _describe_way(last: int, page: int, opened: float, folders: Folders, features: Floats) -> None:
+def _describe_way(last: int, page: int, opened: float, folders: Folders, features: Singles) -> None:
     towards = folders.towards
     for cell in range(towards.bounds[last], towards.bounds[last + 1]):
         if towards.columns[cell] == folders.home[page]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from profiling.core.arrays import Flags, Longs, Singles
 from profiling.core.recommendations.counting.evidence import OPENED
-from profiling.core.recommendations.loops import Flags, Floats, Longs
 from profiling.core.recommendations.ranking import tally as t
 from profiling.core.recommendations.ranking.features import FEATURES, TRAITS
 from profiling.core.recommendations.ranking.ranker import HIDDEN, Ranker
@@ -28,7 +28,7 @@ _WEIGHTS = FEATURES + HIDDEN * (FEATURES + 2)
 
 
 class Examples(NamedTuple):
-    features: Floats  # questions by candidates by features
+    features: Singles  # questions by candidates by features
     listed: Flags  # questions by candidates
     chosen: Longs  # the candidate that came next
 
@@ -54,7 +54,7 @@ def fit(examples: Examples, left_out: Sequence[int] = ()) -> Ranker:
     return Ranker(start + direct * scale, hidden, bias - hidden @ centre, output)
 
 
-def _descend(features: Floats, head_starts: Floats, chosen: Longs) -> Ranker:
+def _descend(features: Singles, head_starts: Singles, chosen: Longs) -> Ranker:
     """Adam. Gives a running mean of the weights, which is steadier than the last."""
     random = np.random.default_rng(0)
     weights, drift, spread, mean = np.zeros((4, _WEIGHTS), np.float32)
@@ -71,13 +71,13 @@ def _descend(features: Floats, head_starts: Floats, chosen: Longs) -> Ranker:
     return _as_ranker(mean)
 
 
-def _as_ranker(weights: Floats) -> Ranker:
+def _as_ranker(weights: Singles) -> Ranker:
     """Its arrays are views of the one that holds all the weights."""
     direct, hidden, bias, output = np.split(weights, [FEATURES, -2 * HIDDEN, -HIDDEN])
     return Ranker(direct, hidden.reshape(HIDDEN, FEATURES), bias, output)
 
 
-def _slopes(ranker: Ranker, features: Floats, head_starts: Floats, chosen: Longs) -> Ranker:
+def _slopes(ranker: Ranker, features: Singles, head_starts: Singles, chosen: Longs) -> Ranker:
     """The gradient of the mean cross-entropy."""
     rows = features.reshape(-1, FEATURES)
     active = ranker.hidden @ rows.T

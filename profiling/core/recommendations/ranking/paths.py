@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from profiling.core.arrays import Ints
 from profiling.core.recommendations.counting.evidence import Paths
 from profiling.core.recommendations.counting.trails import END
-from profiling.core.recommendations.loops import Ints, inner
+from profiling.core.recommendations.loops import inner
 from profiling.core.recommendations.ranking import tally as t
 from profiling.core.recommendations.ranking.tally import Tally
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from profiling.core.arrays import Ints, Longs
 from profiling.core.recommendations.counting.trails import END, lay_trails
-from profiling.core.recommendations.loops import Ints, Longs
 from profiling.core.sessions.table import Sessions
 
 _LAST_STEP = 100

@@ -4,17 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from profiling.core.recommendations.loops import Doubles, Floats, Ints, inner, kernel
+from profiling.core.arrays import Floats, Ints, Singles
+from profiling.core.recommendations.loops import inner, kernel
 from profiling.core.recommendations.ranking.shortlists import Shortlists
 
 HIDDEN = 16
 
 
 class Ranker(NamedTuple):
-    direct: Floats  # by feature
-    hidden: Floats  # units by features
-    bias: Floats  # by unit
-    output: Floats  # by unit
+    direct: Singles  # by feature
+    hidden: Singles  # units by features
+    bias: Singles  # by unit
+    output: Singles  # by unit
 
     def rate(self, lists: Shortlists) -> None:
         """Make each score the probability that the candidate comes next, if one of them does."""
@@ -22,7 +23,7 @@ class Ranker(NamedTuple):
 
 
 @kernel
-def _rate(ranker: Ranker, features: Floats, ranked: Ints, scores: Doubles) -> None:
+def _rate(ranker: Ranker, features: Singles, ranked: Ints, scores: Floats) -> None:
     for question in range(len(ranked)):
         highest, total = -np.inf, 0.0
         for place in range(ranked[question]):
@@ -40,7 +41,7 @@ def _rate(ranker: Ranker, features: Floats, ranked: Ints, scores: Doubles) -> No
 
 
 @inner
-def _dot(weights: Floats, features: Floats) -> np.float32:
+def _dot(weights: Singles, features: Singles) -> np.float32:
     total = np.float32(0)
     for column in range(len(features)):  # a constant length would be unrolled, not vectorised
         total += weights[column] * features[column]

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from profiling.core.recommendations.loops import NONE, Doubles, Floats, Ints, find_highest, kernel
+from profiling.core.arrays import Floats, Ints, Singles
+from profiling.core.recommendations.loops import NONE, find_highest, kernel
 from profiling.core.recommendations.ranking.features import FEATURES
 
 # Columns of `entries`: a page, and the fields of its reason.
@@ -17,8 +18,8 @@ class Shortlists(NamedTuple):
     """Questions by candidates, the sieve's best first."""
 
     entries: Ints  # NONE where the site has too few pages
-    scores: Doubles  # higher for the better, and 0 where there is no page
-    features: Floats
+    scores: Floats  # higher for the better, and 0 where there is no page
+    features: Singles
     ranked: Ints  # by question: its candidates, or 0 if they have no features for the ranker
 
     @classmethod
@@ -34,7 +35,7 @@ class Shortlists(NamedTuple):
     def pages(self) -> Ints:
         return self.entries[..., PAGE]
 
-    def best(self, top: int) -> tuple[Ints, Doubles]:
+    def best(self, top: int) -> tuple[Ints, Floats]:
         """The entries with the highest scores, as columns by questions by ranks, and the scores."""
         entries = np.empty((_COLUMNS, len(self.scores), top), np.int32)
         scores = np.empty((len(self.scores), top))
@@ -43,7 +44,7 @@ class Shortlists(NamedTuple):
 
 
 @kernel
-def _copy_best(lists: Shortlists, places: Ints, entries: Ints, scores: Doubles) -> None:
+def _copy_best(lists: Shortlists, places: Ints, entries: Ints, scores: Floats) -> None:
     for question in range(len(scores)):
         for rank in range(find_highest(lists.scores[question], places)):
             score = lists.scores[question, places[rank]]

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from profiling.core.arrays import Floats
 from profiling.core.recommendations import reasons
-from profiling.core.recommendations.loops import Doubles
 from profiling.core.recommendations.ranking import tally as t
 from profiling.core.recommendations.settings import LEARNED
 
@@ -14,7 +14,7 @@ CLEAREST = -1  # whichever kind of reason says most
 
 
 class Sieve(NamedTuple):
-    weights: Doubles
+    weights: Floats
     depth: int  # how many of the session's latest pages bring their neighbours
     reason: int  # the kind that it gives for a neighbour, as a place in `reasons.KINDS`
     is_ranked: bool = False

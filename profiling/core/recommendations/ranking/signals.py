@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from profiling.core.arrays import Ints, Singles
 from profiling.core.recommendations.counting.evidence import Pages
 from profiling.core.recommendations.counting.folders import Folders
 from profiling.core.recommendations.counting.groups import Groups
@@ -14,7 +15,7 @@ from profiling.core.recommendations.counting.neighbours import (
     SOON,
     Neighbours,
 )
-from profiling.core.recommendations.loops import NONE, Floats, Ints, inner
+from profiling.core.recommendations.loops import NONE, inner
 from profiling.core.recommendations.ranking import tally as t
 from profiling.core.recommendations.ranking.tally import Tally, row_of
 
@@ -23,7 +24,12 @@ UNSEEN = 2  # added to what a count is divided by, so that 1 of 1 is no certaint
 
 @inner
 def add_neighbours(
-    tally: Tally, latest: Ints, neighbours: Neighbours, pages: Pages, links: Floats, origins: Floats
+    tally: Tally,
+    latest: Ints,
+    neighbours: Neighbours,
+    pages: Pages,
+    links: Singles,
+    origins: Singles,
 ) -> None:
     """`origins` has the chance that the next click is made on each of the latest pages."""
     signals, counts = tally.signals, neighbours.counts
@@ -71,7 +77,7 @@ def add_folder(tally: Tally, last: int, folders: Folders) -> None:
 
 
 @inner
-def add_profile(tally: Tally, cosines: Floats, groups: Groups, column: int) -> int:
+def add_profile(tally: Tally, cosines: Singles, groups: Groups, column: int) -> int:
     """Add the pages of the run's or the tracker's nearest profile that offers any. Says which."""
     nearest, best, offers = NONE, 0.0, groups.offers
     for group in range(len(cosines)):

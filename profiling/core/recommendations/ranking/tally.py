@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from profiling.core.arrays import Floats, Ints, Singles
 from profiling.core.recommendations.counting.evidence import Evidence
-from profiling.core.recommendations.loops import NONE, Doubles, Floats, Ints, inner
+from profiling.core.recommendations.loops import NONE, inner
 
 # Columns of signals. From the last page:
 NEXT_COUNT, NEXT_SHARE, FRESH_SHARE, EARLIER_SHARE, LAST_COSINE = range(5)
@@ -31,10 +32,10 @@ class Tally(NamedTuple):
     rows: Ints  # by page: its row, NO_ROW, or -n for the session's nth page from its end
     last_row: Ints  # one number
     pages: Ints
-    signals: Floats
+    signals: Singles
     witness: Ints  # the cell of the neighbours that speaks most for it, or NONE
-    strength: Floats  # of that witness
-    scores: Doubles  # the sieve's
+    strength: Singles  # of that witness
+    scores: Floats  # the sieve's
 
 
 class Desk(NamedTuple):
@@ -42,8 +43,8 @@ class Desk(NamedTuple):
 
     tally: Tally
     seen: Ints  # the session's distinct known pages, the last one first
-    origins: Floats  # by those
-    cosines: Floats  # by profile
+    origins: Singles  # by those
+    cosines: Singles  # by profile
     best: Ints  # rows of the tally
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from profiling.core.arrays import Flags, Singles
 from profiling.core.recommendations.addresses import plain_spelling
-from profiling.core.recommendations.loops import Flags, Floats
 from profiling.core.recommendations.safety.people import people_by_page
 from profiling.core.recommendations.safety.private import is_private
 from profiling.core.recommendations.settings import MIN_PEOPLE
@@ -36,7 +36,7 @@ def public_pages(
 
 
 def withheld_pages(
-    urls: Sequence[str], opened: Floats, gone: Collection[str], public: Iterable[str]
+    urls: Sequence[str], opened: Singles, gone: Collection[str], public: Iterable[str]
 ) -> list[dict[str, Any]]:
     """The busiest pages that are kept back for another reason than too few people."""
     offered = {plain_spelling(url): url for url in public}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from profiling.core.recommendations.loops import Longs
+from profiling.core.arrays import Longs
 from profiling.core.sessions.table import Sessions
 
 _ADDRESS = 2**32 - 1  # the part of a visitor's hash that the browser does not change
