@@ -5,8 +5,15 @@ A FILE is a log or, if it ends in .txt.gz, one visit a line with its pages separ
 
 import gzip
 import sys
+from collections.abc import Sequence
+from math import hypot
 from pathlib import Path
+from statistics import fmean
+from typing import Any
 
+import numpy as np
+
+from profiling.core.estimates import Estimate
 from profiling.core.evaluation.recommendations import EARLIER_SHARE, MOST_STEPS, Exam, evaluate
 from profiling.core.recommendations.learning import Past, learn
 from profiling.core.recommendations.ranking.questions import sample_steps
@@ -35,19 +42,32 @@ def with_fewer_people(sessions: Sessions, min_people: int) -> str:
     return f"{learned:.3f} / {max(simple):.3f}"
 
 
+def evaluate_each_fifth(sessions: Sessions) -> list[dict[str, Any]]:
+    """The sessions are turned in a ring, so that each fifth comes last once, the newest first."""
+    order = np.arange(len(sessions))
+    turns = (np.roll(order, fifth * len(order) // 5) for fifth in range(5))
+    return [evaluate(sessions.take(turned)) for turned in turns]
+
+
+def in_thousandths(estimates: Sequence[Estimate]) -> str:
+    """Their mean, and its margin."""
+    margin = hypot(*(each.high - each.value for each in estimates)) / len(estimates)
+    return f"{round(1000 * fmean(each.value for each in estimates))} ± {1000 * margin:.0f}"
+
+
 def column(path: str) -> dict[str, str]:
     sessions = read(path)
-    result = evaluate(sessions)
-    usual = (score for score in result["scores"] if score["length"] == USUAL_LENGTH)
+    results = evaluate_each_fifth(sessions)
+    newest = results[0]
+    usual = (score for score in newest["scores"] if score["length"] == USUAL_LENGTH)
+    losses = [dict(result["evidence"]) for result in results if "evidence" in result]
     return {
         "": Path(path).name,
-        "Sessions; steps tested": f"{len(sessions):,}; {result['steps']:,}",
+        "Sessions; steps tested": f"{len(sessions):,}; {newest['steps']:,}",
         **{METHODS[score["method"]]: f"{score['mrr'].value:.3f}" for score in usual},
-        "Lead over the best other": str(result["lead"]),
-        **{
-            kind: f"{round(1000 * lost.value)} ± {1000 * (lost.high - lost.value):.0f}"
-            for kind, lost in result["evidence"]
-        },
+        "Lead over the best other": str(newest["lead"]),
+        "Fifths with enough steps": str(len(losses)),
+        **{kind: in_thousandths([each[kind] for each in losses]) for kind in losses[0]},
         **{f"Fewest people: {count}": with_fewer_people(sessions, count) for count in (2, 1)},
     }
 

@@ -1,17 +1,21 @@
 """What the recommender's compiled loops share. They are handed every array that they write to."""
 
-from functools import partial
-
 from profiling.core import compiled
 from profiling.core.arrays import Floats, Ints
 
 # Loops compile and run much faster if they count no references to arrays, check no divisors, and
 # may add numbers up in any order.
 _LEAN = {"_nrt": False, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
-kernel = partial(compiled.kernel, **_LEAN)
-inner = partial(compiled.inner, **_LEAN)
 
 NONE = -1
+
+
+def kernel(function: compiled.F) -> compiled.F:
+    return compiled.kernel(function, **_LEAN)
+
+
+def inner(function: compiled.F) -> compiled.F:
+    return compiled.inner(function, **_LEAN)
 
 
 @inner

@@ -16,11 +16,13 @@ from profiling.core.sessions.table import Sessions
 OPENED = 0  # its sessions
 TREND, LATEST_TREND = 1, 2  # how fresh those are, and how fresh the fresh ones
 CLICKED_TO = 3  # the share of them that did not begin there
-# The pages that led straight to it: how many, how many for each click, and the first one's share.
+# The pages that led straight to it: how many, how many for each click, and the top one's share.
 SOURCES, SOURCES_A_CLICK, MAIN_SOURCE = 4, 5, 6
 TRAITS = 7
 
 _HALF_LIFE = 0.1  # of the sessions
+_LATEST = 8  # for the latest trend, sessions fade so many times as fast
+_FRESH_FLOOR = 0.3  # sessions; keeps a trend finite
 _PATH_VIEWS = 2_000_000
 _DETAILED_VIEWS = 200_000  # for folders and origins; a busier site's pages speak for themselves
 
@@ -73,14 +75,16 @@ def _count_pages(
 
     firsts = trails.pages[trails.new].astype(np.intp)  # which each count would otherwise cast to
     how_fresh = freshness[trails.session[trails.new]]
-    opened, fresh, latest = (by_page(firsts, each) for each in (None, how_fresh, how_fresh**8))
+    opened, fresh, latest = (
+        by_page(firsts, each) for each in (None, how_fresh, how_fresh**_LATEST)
+    )
     clicks, straight = by_page(trails.pages[trails.steps]), neighbours.counts[:, NEXT]
     sources, from_main = by_page(neighbours.pages[straight > 0]), np.zeros_like(opened)
     np.maximum.at(from_main, neighbours.pages, straight)
     traits = np.empty((len(public), TRAITS), np.float32)
     traits[:, OPENED] = np.log1p(opened)
-    traits[:, TREND] = np.log((fresh + 0.3) / (opened + 1))
-    traits[:, LATEST_TREND] = np.log((latest + 0.3) / (fresh + 1))
+    traits[:, TREND] = np.log((fresh + _FRESH_FLOOR) / (opened + 1))
+    traits[:, LATEST_TREND] = np.log((latest + _FRESH_FLOOR) / (fresh + 1))
     traits[:, CLICKED_TO] = np.log((clicks + 1) / (opened + 1))
     traits[:, SOURCES] = np.log1p(sources)
     traits[:, SOURCES_A_CLICK] = sources / (clicks + 1)

@@ -64,6 +64,7 @@ def _count(
     around: _Around,
     out: Neighbours,
 ) -> None:
+    """`freshness` is by view, in the order of `views`."""
     sums, met, closeness, closest = around
     for page in range(len(public)):
         found = 0

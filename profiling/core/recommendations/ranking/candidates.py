@@ -53,7 +53,7 @@ def _shortlist(
         if is_ranked:
             describe(tally, rows, seen, at_pair, pages, folders, out.features[question])
             out.ranked[question] = len(rows)
-        if len(seen) == 0:
+        if len(seen) == 0:  # every method falls back to popular pages, scored alike
             for place in range(len(rows)):
                 out.scores[question, place] = tally.signals[rows[place], t.POPULARITY]
         _clear(tally, seen)

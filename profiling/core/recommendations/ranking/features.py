@@ -12,14 +12,15 @@ from profiling.core.recommendations.ranking.signals import UNSEEN
 from profiling.core.recommendations.ranking.tally import Tally
 
 # The columns are a candidate's signals, then its traits, then these.
-TRAITS = t.RANKED
+FIRST_TRAIT = t.RANKED
 # From the last page to the candidate: clicks into its folder, and the way through the folders.
-TOWARDS, SHARED, UP, DOWN, BESIDE = range(TRAITS + e.TRAITS, TRAITS + e.TRAITS + 5)
+TOWARDS = FIRST_TRAIT + e.TRAITS
+SHARED, UP, DOWN, BESIDE = range(TOWARDS + 1, TOWARDS + 5)
 # The same for all of a session's candidates: its pages, and the sessions at the last one and two.
 LENGTH, LAST_OPENED, PAIR_OPENED, FEATURES = range(BESIDE + 1, BESIDE + 5)
 
 _PATHS = [t.LIKE_PATH, t.SAME_PATH, t.PATH_AHEAD]
-_SOURCES = [TRAITS + e.SOURCES, TRAITS + e.SOURCES_A_CLICK, TRAITS + e.MAIN_SOURCE]
+_SOURCES = [FIRST_TRAIT + trait for trait in (e.SOURCES, e.SOURCES_A_CLICK, e.MAIN_SOURCE)]
 KINDS = {
     "Click order": [
         *(t.NEXT_COUNT, t.NEXT_SHARE, t.EARLIER_SHARE, t.FRESH_SHARE, t.NEXT_BEFORE),
@@ -29,8 +30,8 @@ KINDS = {
     "Clicks after going back": [t.LINK_SHARE],
     "Folders": [t.FOLDER_NEXT, TOWARDS, SHARED, UP, DOWN, BESIDE],
     "Co-occurrence": [t.LAST_COSINE, t.COSINE],
-    "Recency": [t.FRESH_SHARE, TRAITS + e.TREND, TRAITS + e.LATEST_TREND],
-    "Popularity": [TRAITS + e.OPENED, TRAITS + e.CLICKED_TO],
+    "Recency": [t.FRESH_SHARE, FIRST_TRAIT + e.TREND, FIRST_TRAIT + e.LATEST_TREND],
+    "Popularity": [FIRST_TRAIT + e.OPENED, FIRST_TRAIT + e.CLICKED_TO],
     "The run's profiles": [t.MINED],
     "The tracker's profiles": [t.TRACKED],
 }
@@ -54,7 +55,7 @@ def signal_of(features: Singles, column: int) -> Singles:
 def describe(
     tally: Tally, rows: Ints, seen: Ints, at_pair: int, pages: Pages, folders: Folders, out: Singles
 ) -> None:
-    """Write the features of each row."""
+    """Write the features of each row, where they are not 0."""
     last = seen[0]
     of_session = np.log(1 + len(seen)), np.log(1.0 + pages.opened[last]), np.log(1 + at_pair)
     for place in range(len(rows)):
@@ -64,7 +65,7 @@ def describe(
             if signal:
                 features[column] = np.log(np.float32(1) + signal * _SCALES[column])
         for column in range(e.TRAITS):
-            features[TRAITS + column] = pages.traits[tally.pages[row], column]
+            features[FIRST_TRAIT + column] = pages.traits[tally.pages[row], column]
         _describe_way(last, tally.pages[row], pages.opened[last], folders, features)
         features[LENGTH], features[LAST_OPENED], features[PAIR_OPENED] = of_session
 

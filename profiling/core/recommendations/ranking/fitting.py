@@ -8,7 +8,7 @@ import numpy as np
 from profiling.core.arrays import Flags, Longs, Singles
 from profiling.core.recommendations.counting.evidence import OPENED
 from profiling.core.recommendations.ranking import tally as t
-from profiling.core.recommendations.ranking.features import FEATURES, TRAITS
+from profiling.core.recommendations.ranking.features import FEATURES, FIRST_TRAIT
 from profiling.core.recommendations.ranking.ranker import HIDDEN, Ranker
 
 _BATCH = 128
@@ -22,7 +22,7 @@ _SCALED_ON = 500  # examples
 _DRIFT_MEMORY, _SPREAD_MEMORY, _WEIGHT_MEMORY = 10, 100, 50
 
 _BLEND = {t.NEXT_SHARE: 0.3, t.SOON_SHARE: 0.3, t.LINK_SHARE: 0.3, t.COSINE: 0.3}
-_BLEND |= {t.LIKE_PATH: 0.1, t.FOLDER_NEXT: 0.15, TRAITS + OPENED: 0.05}
+_BLEND |= {t.LIKE_PATH: 0.1, t.FOLDER_NEXT: 0.15, FIRST_TRAIT + OPENED: 0.05}
 _START = np.array([_BLEND.get(column, 0) for column in range(FEATURES)], np.float32)
 _WEIGHTS = FEATURES + HIDDEN * (FEATURES + 2)
 
