@@ -10,14 +10,13 @@ from django.core.files.base import ContentFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from benchmarks.harness import Bench, Cost, time_wait
-from benchmarks.prepared import Prepared, prepared_sites
+from benchmarks.prepared import UNFINISHED, Prepared, prepared_sites
 from profiling.core.synthetic.log import log_bytes
 from profiling.core.synthetic.planted import plant
 from tests.support.programs import wait_until
 
 READS = ("site", "profiles", "trends", "uploads/1", "jobs/1", "openapi.json")
 LEARNING = "SELECT 1 FROM profiling_job WHERE state = 'running' AND kind <> 'ingest'"
-UNFINISHED = "SELECT 1 FROM profiling_job WHERE state IN ('waiting', 'running')"
 
 
 def run(bench: Bench) -> None:

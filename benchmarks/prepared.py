@@ -28,7 +28,9 @@ JOBS = """
 SELECT kind, started_at, ended_at FROM profiling_job
 WHERE parent_id IS NULL AND state = 'done' ORDER BY id
 """
-CANCEL = "UPDATE profiling_job SET state = 'cancelled' WHERE state IN ('waiting', 'running')"
+UNFINISHED = "SELECT id FROM profiling_job WHERE state IN ('waiting', 'running')"
+# One at a time: a job that ends locks its own row and then the next job's, which could deadlock.
+CANCEL_ONE = f"UPDATE profiling_job SET state = 'cancelled' WHERE id = ({UNFINISHED} LIMIT 1)"
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,12 @@ class Prepared:
 
     def cancel_jobs(self) -> None:
         """So that what follows from one measurement does not crowd the next."""
-        self.place.sql(CANCEL)
+        cancel_jobs(self.place)
+
+
+def cancel_jobs(place: Installation) -> None:
+    while place.sql(UNFINISHED):
+        place.sql(CANCEL_ONE)
 
 
 @cache

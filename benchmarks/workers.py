@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import cycle
 
 from benchmarks.harness import Bench, Cost
-from benchmarks.prepared import CANCEL
+from benchmarks.prepared import cancel_jobs
 from profiling.core.synthetic.log import log_bytes
 from profiling.core.synthetic.planted import plant
 from tests.support.cluster import Cluster
@@ -47,7 +47,7 @@ def give_each_a_core(cluster: Cluster) -> None:
 def wait_for_run(cluster: Cluster, number: int) -> None:
     """Then drop the jobs that follow, which are not shared among workers."""
     wait_until(lambda: len(cluster.installation.sql(RUNS)) == number, 600)
-    cluster.installation.sql(CANCEL)
+    cancel_jobs(cluster.installation)
 
 
 def measure(bench: Bench, cluster: Cluster, log: bytes) -> None:
