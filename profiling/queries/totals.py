@@ -54,7 +54,8 @@ def stored_visits(site: Site, digest: str) -> Visits:
     parts = TotalsPart.objects.filter(block__in=site.totals.filter(run=None, digest=digest))
 
     def rows(shelf: Shelf) -> Columns:
-        return shelf.unpack(parts.filter(shelf=shelf.name).values_list("daily", flat=True), True)
+        own = parts.filter(shelf=shelf.name)
+        return shelf.unpack(own.values_list("daily", flat=True), daily=True)
 
     return Visits(rows(shelves.VISITS), rows(shelves.VISITED))
 

@@ -85,13 +85,14 @@ def touch(cells: Table, index: Index, query: Table, least: int) -> int:
         enough = once if least == 1 else twice if least == 2 else thrice
         candidates = enough | once & index.holders[ROWS, word]
         while candidates:
-            number = word * WORD + trailing_zeros(candidates)
+            number = word * WORD + trailing_zeros(candidates)  # type: ignore[call-arg]
             candidates &= candidates - 1
             cell, shared = cells[number], 0
             for slot in range(cell["size"]):
                 shared += index.marks[cell["pages"][slot]]
-            cell["shared"], index.found[count] = shared, number
-            count += shared >= (1 if cell["size"] <= SMALL else least)
+            if shared >= (1 if cell["size"] <= SMALL else least):
+                cell["shared"], index.found[count] = shared, number
+                count += 1
     for page in query:
         index.marks[page] = False
     return count

@@ -13,6 +13,7 @@ from profiling.core.streams.variants import is_variant
 MERGE_OVERLAP = 0.6  # MinPC
 VARIED = 3  # main pages; with fewer, one page more or less makes another kind of visit
 MOST_ODD = 4  # main pages of a variant that are not its group's
+QUIET = 0.5  # memories without a good match, after which a group has no variants
 FIRST_CHECK, CHECK_EVERY = 3, 8  # lessons
 
 
@@ -51,15 +52,10 @@ def kill(network: Record, cells: Table, index: Index, number: int) -> None:
 def merge(network: Record, cells: Table, index: Index, number: int) -> int:
     """Merge a cell with those of the same group. Returns the survivor's number."""
     while True:
-        cell, twin = cells[number], NONE
-        least = _least_shared(cell)
-        for other in index.found[: touch_neighbours(cells, index, cell, least)]:
-            if other != number and _belongs_with(network, cell, cells[other]):
-                twin = other
-                break
+        twin = _busiest_twin(network, cells, index, number)
         if twin == NONE:
             return number
-        if cells[twin]["evidence"] > cell["evidence"]:
+        if cells[twin]["evidence"] > cells[number]["evidence"]:
             number, twin = twin, number
         _absorb(cells[number], cells[twin], network["now"])
         kill(network, cells, index, twin)
@@ -70,6 +66,18 @@ def merge(network: Record, cells: Table, index: Index, number: int) -> int:
 def is_due(cell: Record) -> bool:
     """Whether to check that it is no variant: at each lesson while it is new, then now and then."""
     return FIRST_CHECK <= cell["lessons"] < CHECK_EVERY or cell["lessons"] % CHECK_EVERY == 0
+
+
+@inner
+def _busiest_twin(network: Record, cells: Table, index: Index, number: int) -> int:
+    """Of the cells that one belongs with; NONE if there is none."""
+    cell, twin = cells[number], NONE
+    for other in index.found[: touch_neighbours(cells, index, cell, _least_shared(cell))]:
+        if other != number and _belongs_with(network, cell, cells[other]):
+            decay(cells[other], network["now"])
+            if twin == NONE or cells[other]["sessions"] > cells[twin]["sessions"]:
+                twin = other
+    return twin
 
 
 @inner
@@ -84,6 +92,8 @@ def _belongs_with(network: Record, cell: Record, other: Record) -> bool:
     if set_similarity(MINPC, other["shared"], cell["size"], other["size"]) >= MERGE_OVERLAP:
         return True
     if not is_due(cell) or other["evidence"] < cell["evidence"] or other["size"] < VARIED:
+        return False
+    if network["now"] - other["refreshed"] > QUIET:  # or strays would keep a faded group alive
         return False
     decay(cell, network["now"])
     decay(other, network["now"])

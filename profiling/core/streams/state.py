@@ -71,7 +71,8 @@ def _tracker_parts(tracker: Tracker) -> tuple[Header, Arrays]:
 def _tracker(header: Header, arrays: Arrays) -> Tracker:
     tracker = Tracker(TrackerSettings(**header["settings"]))
     tracker.network[:] = arrays["network"]
-    tracker.cells[:] = arrays["cells"][list(CELL.fields)]
+    for name in CELL.names or ():
+        tracker.cells[name] = arrays["cells"][name]
     tracker.subnets.norms[:] = arrays["norms"]
     tracker.vocabulary = Vocabulary(header["urls"])
     tracker.prune()  # which builds the index

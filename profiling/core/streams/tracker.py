@@ -93,6 +93,7 @@ class Tracker:
         urls, self.vocabulary = self.vocabulary.words, Vocabulary()
         pages, used = self.cells["pages"], _used_slots(self.cells)
         pages[used] = self.vocabulary.renumber(pages[used], urls)
+        pages[~used] = 0  # so that equal trackers are saved as equal bytes
         self.index = new_index(self.cells, len(self.vocabulary))
 
     def _present(self, offsets: Table, views: Table) -> None:

@@ -6,7 +6,6 @@ does (finding a profile late, merging two, reshaping one) can pass for a change 
 
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,10 +25,10 @@ Counts = NDArray[np.int64]
 class Window:
     """Days with sessions, oldest first. `offsets` and `views` hold the sample, day after day."""
 
-    days: Counts = field(default_factory=partial(np.zeros, 0, np.int64))  # ordinals
-    totals: Counts = field(default_factory=partial(np.zeros, 0, np.int64))
-    offsets: Counts = field(default_factory=partial(np.zeros, 1, np.int64))
-    views: NDArray[np.int32] = field(default_factory=partial(np.zeros, 0, np.int32))
+    days: Counts = field(default_factory=lambda: np.zeros(0, np.int64))  # ordinals
+    totals: Counts = field(default_factory=lambda: np.zeros(0, np.int64))
+    offsets: Counts = field(default_factory=lambda: np.zeros(1, np.int64))
+    views: NDArray[np.int32] = field(default_factory=lambda: np.zeros(0, np.int32))
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
 
     def __post_init__(self) -> None:

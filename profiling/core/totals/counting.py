@@ -54,7 +54,7 @@ def _placed(visits: Visits, assignment: Assignment) -> Columns:
 
 def _session_parts(sessions: Columns, shards: Shards) -> Iterator[Part]:
     traits = (
-        _picked(sessions, day="day", profile="profile", trait=trait, value=trait.name.lower())
+        _picked(sessions, profile="profile", trait=trait, value=trait.name.lower())
         for trait in Trait
     )
     yield from totals_parts(shelves.TRAFFIC, sessions, shards)
@@ -63,29 +63,35 @@ def _session_parts(sessions: Columns, shards: Shards) -> Iterator[Part]:
 
 def _steps(sessions: Columns) -> Columns:
     steps = (
-        _picked(sessions, page, day="day", profile="profile", step=step, page=page, next=following)
+        _picked(sessions, profile="profile", step=step, page=page, next=following)
         for step, (page, following) in enumerate(pairwise(shelves.PATH))
     )
-    return _stacked(steps, "sessions")
+    return _with_page(_stacked(steps, "sessions"), "page")
 
 
 def _moves(stops: Columns, sessions: Columns) -> Columns:
     stops = stops | {"day": sessions["day"].take(stops["session"])}
     sides = [
-        _picked(stops, "before", day="day", page="page", side=Side.BEFORE, other="before"),
-        _picked(sessions, day="day", page="entry", side=Side.REFERRER, other="referrer"),
-        _picked(stops, day="day", page="page", side=Side.AFTER, other="next"),
+        _with_page(_picked(stops, page="page", side=Side.BEFORE, other="before"), "other"),
+        _picked(sessions, page="entry", side=Side.REFERRER, other="referrer"),
+        _picked(stops, page="page", side=Side.AFTER, other="next"),
     ]
     return _stacked(sides, "views")
 
 
-def _picked(rows: Columns, having: str = "day", **sources: str | int) -> Columns:
-    """Of the rows whose `having` is not 0: columns under new names, and numbers as columns."""
-    kept = np.flatnonzero(rows[having])
+def _picked(rows: Columns, **sources: str | int) -> Columns:
+    """The day, columns under new names, and numbers repeated for each row."""
+    count = len(rows["day"])
     return {
-        name: rows[source].take(kept) if isinstance(source, str) else np.full(len(kept), source)
-        for name, source in sources.items()
+        name: rows[source] if isinstance(source, str) else np.full(count, source, np.int32)
+        for name, source in {"day": "day", **sources}.items()
     }
+
+
+def _with_page(rows: Columns, column: str) -> Columns:
+    """Without the rows that have 0, for none, in a column of pages."""
+    kept = np.flatnonzero(rows[column])
+    return {name: values.take(kept) for name, values in rows.items()}
 
 
 def _stacked(tables: Iterable[Columns], count: str) -> Columns:

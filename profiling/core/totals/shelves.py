@@ -55,7 +55,7 @@ class Shelf:
     def pack(self, table: NDArray[Any]) -> bytes:
         return zstd.compress(table.tobytes(), 1)
 
-    def unpack(self, parts: Iterable[bytes], daily: bool) -> Columns:
+    def unpack(self, parts: Iterable[bytes | memoryview], daily: bool) -> Columns:
         names, expand = self.columns(daily), zstd.decompress
         tables = [np.frombuffer(expand(part), self.dtype).reshape(len(names), -1) for part in parts]
         columns = np.hstack([np.empty((len(names), 0), self.dtype), *tables])

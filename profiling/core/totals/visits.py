@@ -23,7 +23,7 @@ class Visits:
     """The rows of `shelves.VISITS` and `shelves.VISITED`."""
 
     sessions: Columns
-    visited: Columns
+    visited: Columns  # the `pages` distinct pages of each session in turn
 
     def as_sets(self, words: Sequence[str]) -> Sessions:
         """Sessions with each of their pages once, in no order."""
@@ -49,7 +49,7 @@ class Visits:
 
 @dataclass(frozen=True)
 class Clicks:
-    """Sessions with their pages in order, and the site's numbers for pages and referrers."""
+    """Sessions with all their page views in order, in the numbers of the site's vocabulary."""
 
     sessions: Columns
     views: Columns  # session and page

@@ -31,7 +31,7 @@ def track(work: Work) -> None:
         return
     trends, after = _resume(site, min(differing), memory)
     days, kept = [day for day in sources if day > after], checkpoint_days(list(sources))
-    results = []
+    results: list[Learned] = []
     for day, sessions in _daily_sessions(site, set(days)):
         work.report("Learning day by day", len(results) / len(days))
         sightings = trends.learn_day(day, sessions, complete=day != days[-1])

@@ -141,6 +141,14 @@ def test_a_busy_groups_odd_sessions_make_no_profile_of_their_own():
     assert list(ids(tracker)) == [frozenset([*SHOP, "/thanks"])]
 
 
+def test_odd_sessions_do_not_keep_a_faded_group_alive():
+    chances = dict.fromkeys(SHOP, 0.7) | {"/": 0.4}
+    draws = np.random.default_rng(0).random((200, len(chances))) < list(chances.values())
+    group = [np.array(list(chances))[row].tolist() for row in draws]
+    odd = [["/", SHOP[0]]] * 3
+    assert not taught(group + strangers(300) + odd + strangers(400, 300)).profiles()
+
+
 def test_a_group_inside_a_busier_ones_pages_is_kept_apart():
     everything = [*SHOP, *HELP, "/thanks"]
     assert set(ids(taught(([everything] * 10 + [HELP]) * 100))) == {

@@ -104,3 +104,4 @@ def test_saving_every_night_equals_one_unbroken_pass():
     for day in by_day(make_demo(scale=0.5).sessions):
         broken = load_trends(dump_trends(broken))
         assert broken.learn_day(*day) == whole.learn_day(*day)
+    assert dump_trends(broken) == dump_trends(whole)

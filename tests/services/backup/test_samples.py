@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 from django.urls import reverse
 
+from profiling.core.streams.state import load_trends
 from profiling.core.synthetic.demo import make_demo
 from profiling.core.synthetic.shop import DAYS
 from profiling.models.sites import Site
+from profiling.models.trends import Checkpoint
 from profiling.queries.runs import current_run, load_tree
 from profiling.queries.sessions import load_sessions
 from profiling.queries.uploads import site_rules
@@ -42,6 +44,8 @@ def test_a_releases_data_opens_and_can_be_built_on(path, transactional_db, clien
     for page in ("overview", "tree", "trends", "links", "uploads", "robots"):
         assert client.get(reverse(page, args=[site.slug])).status_code == 200
 
+    checkpoint = Checkpoint.objects.filter(day__site=site).latest("day__day")
+    assert load_trends(bytes(checkpoint.state)).tracker.profiles()
     last = site.tracked_days.latest("day")
     later = make_demo(last.day + timedelta(DAYS), scale=0.01)
     receive(site, "later.log", BytesIO(later.log()))
