@@ -78,6 +78,13 @@ class Profile:
     steadiness: float = 1.0  # how well it comes back when mined from resampled sessions, 0 to 1
     # What sessions are compared with. Only a leaf has any: one, or more if the tree was cut there.
     prototypes: list[list[str]] = field(default_factory=list)
+    # If it has several, the variance of each one's sessions, so that a cut changes no fit.
+    variances: list[float] = field(default_factory=list)
+
+    def niches(self) -> list[tuple[list[str], float]]:
+        """Each prototype, with the variance by which its sessions are weighed."""
+        variances = self.variances or [self.variance] * len(self.prototypes)
+        return list(zip(self.prototypes, variances, strict=True))
 
 
 @dataclass(frozen=True)
@@ -123,26 +130,36 @@ class Tree:
         """The same tree without what lies below a level. Ids, names and measures do not change."""
 
         def as_leaf(profile: Profile) -> Profile:
-            below = [pages for leaf in self.leaves_below(profile) for pages in leaf.prototypes]
-            return replace(profile, prototypes=below)
+            if not self.children(profile.id):
+                return profile
+            niches = [niche for leaf in self.leaves_below(profile) for niche in leaf.niches()]
+            prototypes, variances = [pages for pages, _ in niches], [each for _, each in niches]
+            return replace(profile, prototypes=prototypes, variances=variances)
 
         kept = (profile for profile in self.profiles if profile.level <= levels)
         return replace(self, profiles=tuple(as_leaf(p) if p.level == levels else p for p in kept))
 
     def nearest(self, sessions: Sessions, least: float = 0.0) -> tuple[Ints, Floats]:
         """Each session's nearest leaf (0 if none is alike, or `least` alike), and similarity."""
-        from profiling.core.similarity.nearest import nearest_prototypes  # pages need no numba
-
-        owners = {tuple(pages): leaf.id for leaf in self.leaves for pages in leaf.prototypes}
-        prototypes = in_precedence(owners, self.similarity)
-        nearest, similarities = nearest_prototypes(sessions, prototypes, self.similarity, least)
-        ids = np.array([0, *(owners[pages] for pages in prototypes)], np.int32)
-        return ids[nearest + 1], similarities
+        leaves, similarities, _ = self._nearest(sessions, least)
+        return leaves, similarities
 
     def assign(self, sessions: Sessions) -> Assignment:
         """Put any sessions, mined or new, each into its nearest leaf if that is near enough."""
-        leaves, similarities = self.nearest(sessions, self.min_similarity)
-        variances = np.zeros(max(self.by_id, default=0) + 1)
-        variances[list(self.by_id)] = [profile.variance for profile in self.profiles]
-        weights = robust_weights(similarities, variances[leaves]) * (leaves > 0)
+        leaves, similarities, variances = self._nearest(sessions, self.min_similarity)
+        weights = robust_weights(similarities, variances) * (leaves > 0)
         return Assignment(leaves, weights.astype(np.float32))
+
+    def _nearest(self, sessions: Sessions, least: float) -> tuple[Ints, Floats, Floats]:
+        """For each session: the leaf, similarity and variance of its nearest prototype."""
+        from profiling.core.similarity.nearest import nearest_prototypes  # pages need no numba
+
+        owners = {
+            tuple(pages): (leaf.id, variance)
+            for leaf in self.leaves
+            for pages, variance in leaf.niches()
+        }
+        prototypes = in_precedence(owners, self.similarity)
+        nearest, similarities = nearest_prototypes(sessions, prototypes, self.similarity, least)
+        ids, variances = zip((0, 0.0), *(owners[pages] for pages in prototypes), strict=True)
+        return np.array(ids, np.int32)[nearest + 1], similarities, np.array(variances)[nearest + 1]

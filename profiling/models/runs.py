@@ -110,6 +110,7 @@ class Profile(Recognised):
     weak = models.BooleanField()
     steadiness = models.FloatField()
     prototypes = models.JSONField()
+    variances = models.JSONField(default=list)
 
     class Meta:
         ordering = ["pk"]  # stored in reading order

@@ -10,13 +10,11 @@ from profiling.core.arrays import Floats
 from profiling.core.hunc.bottom_up import group_journeys, group_landings
 from profiling.core.hunc.branches import Branch, leaves_of, only
 from profiling.core.hunc.landscape import Landscape, Prototype, kind_of
-from profiling.core.hunc.settings import BOTTOM_UP
+from profiling.core.hunc.settings import BOTTOM_UP, GROUPED_LEVELS
 from profiling.core.hunc.tally import Tally
 from profiling.core.naming import with_names
 from profiling.core.profiles import JOURNEY, LANDING, Profile, Tree
 
-GROUPED_LEVELS = 3
-"""Profiles are grouped into at least this many levels; a shallower tree is a cut of that one."""
 STRONG_CORE, STRONG_SHARE = 20, 0.01
 """A profile is weak if its core is under the paper's 20 sessions, or 1% of a small site's."""
 STEADY = 0.5
@@ -103,6 +101,7 @@ class Assembly:
             weak=sum(cores) < strong or steadiness < STEADY,
             steadiness=round(steadiness, 2),
             prototypes=[self._tally.prototypes[leaf] for leaf in leaves] if is_leaf else [],
+            variances=[round(each, 6) for each in variances] if is_leaf and not single else [],
         )
 
     def _closes(self, sessions: int, variance: float) -> bool:

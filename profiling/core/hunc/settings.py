@@ -12,6 +12,8 @@ HIERARCHIES = {
     TOP_DOWN: "Top-down: the paper's recursion",
 }
 USUAL_JOURNEYS, MOST_PROFILES = 70, 300
+GROUPED_LEVELS = 3
+"""Bottom-up makes at least this many levels; a shallower tree is a cut of that one."""
 
 
 @dataclass(frozen=True)
@@ -164,6 +166,11 @@ class HuncSettings(Settings):
         high=30,
         advanced=True,
     )
+
+    @property
+    def cuts_leaves(self) -> bool:
+        """Whether the last level holds groups of the most specific profiles, in their place."""
+        return self.hierarchy == BOTTOM_UP and self.levels < GROUPED_LEVELS
 
     def splits(self, sessions: float, variance: float) -> bool:
         """The paper's test of whether a profile is large and loose enough to have children."""

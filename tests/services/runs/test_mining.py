@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
@@ -6,6 +7,7 @@ from profiling.core.errors import InputError
 from profiling.core.hunc.mining import mine
 from profiling.core.hunc.settings import HuncSettings
 from profiling.core.profiles import main_pages
+from profiling.core.sessions.table import Sessions
 from profiling.core.synthetic.planted import plant
 from profiling.models.jobs import Job
 from profiling.models.runs import Portion
@@ -15,6 +17,7 @@ from profiling.queries.sessions import load_sessions
 from profiling.services import follow_ups, jobs
 from profiling.services.intake.uploads import delete_upload
 from profiling.services.runs import portions as portion_service
+from profiling.services.runs.annotating import annotate
 from profiling.services.runs.requesting import (
     MOST_PENDING,
     delete_run,
@@ -89,7 +92,7 @@ def test_a_run_of_an_earlier_period_is_not_put_in_use(site, log, run_jobs):
 
 
 def test_the_stored_tree_is_the_one_that_the_settings_give(site, log, run_jobs):
-    settings = HuncSettings(levels=2, similarity="minpc", seed=7, min_similarity=0.5)
+    settings = HuncSettings(levels=1, similarity="minpc", seed=7, min_similarity=0.5)
     request_run(site, date(2020, 1, 1), LAST - timedelta(1), settings)
     run_jobs(Kind.RUN)
     run = current_run(site)
@@ -134,14 +137,7 @@ def test_deleting_a_waiting_run_leaves_no_job(site, log):
     assert not site.jobs.filter(kind=Kind.RUN).exists()
 
 
-def test_deleting_the_run_in_use_brings_what_follows_from_it_up_to_date(site):
-    earlier, _ = flat_run(site, "/a /b"), flat_run(site, "/c /d")
-    delete_run(current_run(site))
-    assert current_run(site) == earlier
-    assert site.jobs.filter(kind=Kind.RECOMMEND).exists()
-
-
-def test_deleting_the_run_in_use_does_so_too_when_a_look_back_finished_after_it(site):
+def test_deleting_the_run_in_use_brings_what_follows_up_to_date_though_another_ended_later(site):
     in_use, look_back = flat_run(site, "/a /b", automatic=True), flat_run(site, "/c /d")
     site.runs.filter(pk=look_back.pk).update(last_day=FIRST)
     delete_run(in_use)
@@ -210,3 +206,17 @@ def test_a_sample_of_a_large_period_spans_it_in_order(site, run_jobs, settings):
     in_first_group = ["topic-0" in " ".join(sample.visit(n)[:2]) for n in range(len(sample))]
     assert len(sample) == 100
     assert sum(in_first_group[:15]) > 10 > 3 > sum(in_first_group[-15:])
+
+
+def test_odd_urls_are_stored_and_can_be_annotated(site, run_jobs):
+    odd = ["/%E5%95%86%E5%93%81", "/%F0%9F%98%80", "/a%00b", "/%FF%ED%A0%80", "/" + "x" * 2000]
+    sessions = Sessions.from_lists([["/", "/fees"], odd] * 20)
+    upload(site, replace(sessions, starts=PLANTED.sessions.starts[:40]))
+    run_jobs(Kind.INGEST, Kind.AUTO_RUN)
+    run = site.runs.get()
+    assert load_tree(run) == mine(load_sessions(site))
+    profile = max(run.profiles.all(), key=lambda each: len(each.urls))
+    annotate(profile, "Ödd", "")
+    urls = site.annotations.get().urls
+    assert len(urls) == len(odd)
+    assert {"/商品", "/😀"} < set(urls)
