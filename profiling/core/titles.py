@@ -12,11 +12,10 @@ from itertools import pairwise
 from profiling.core.slugs import MONTHS, is_code, sentence, uncapitalised, words_of
 
 HOME = "Home"
-EXTENSIONS = re.compile(r"(\.[a-z][a-z0-9]{1,4})+$", re.IGNORECASE)
+EXTENSIONS = re.compile(r"(\.[a-z][a-z0-9]{1,4}){1,4}$", re.IGNORECASE)
 HOST_FRONT = re.compile(r"[\w-]+(\.[\w-]+)+/")
 LETTERS = re.compile(r"[^\W\d_]+")
 WORD = re.compile(r"[^\W\d_]{3,}|[^\x00-\x7f]")
-QUERY_VALUE = re.compile(r"[^&=]+(?=&|$)")
 FRONT_PAGES = {"index", "default"}
 TECHNICAL = {"amp", "bin", "cgi-bin", "htdocs", "htm", "html", "pages", "php", "static", "www"}
 """Folders that tell how a site is built, not what it is about."""
@@ -119,7 +118,7 @@ def _steps(url: str, stock: frozenset[str]) -> tuple[list[str], ...]:
         parts.pop()
     telling = [part for part in parts if part.lower() not in TECHNICAL] or parts
     steps = [words_of(part) for part in telling]
-    values = words_of(" ".join(QUERY_VALUE.findall(query)))
+    values = words_of(" ".join(pair.rpartition("=")[2] for pair in query.split("&")))
     if steps and any(map(WORD.search, values)):
         steps[-1], values = steps[-1] + values, []  # "Search tents" says more than "Tents"
     return _less_stock([step for step in (*steps, values) if step], stock)

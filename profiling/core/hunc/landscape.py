@@ -14,7 +14,7 @@ import numpy as np
 
 from profiling.core.arrays import Floats, Ints
 from profiling.core.compiled import kernel
-from profiling.core.hunc.sample import Sample
+from profiling.core.hunc.sample import SAMPLE_SIZE, Sample
 from profiling.core.hunc.settings import HuncSettings
 from profiling.core.profiles import JOURNEY, LANDING, MAIN_SHARE, in_precedence, robust_weights
 from profiling.core.sessions.table import Sessions
@@ -28,6 +28,9 @@ CACHED_CELLS = 40_000_000
 """Bounds the memory of the cached reaches, were each to hold every session."""
 CACHED_PARTITIONS = 8
 CLIMBS = 6
+"""The most steps that a candidate takes towards its peak."""
+FEWEST_SAMPLED = 4
+"""Rows of a thinned sample that a profile needs, however many sessions each stands for."""
 
 
 def kind_of(prototype: Prototype) -> str:
@@ -134,10 +137,14 @@ class Landscape:
 def _least_gains(sample: Sample, settings: HuncSettings) -> dict[str, float]:
     """Journeys are held to their own kind, or a flood of landings would raise their bar."""
     rivals = {LANDING: sample.weights, JOURNEY: sample.weights[sample.sessions.lengths > 1]}
-    return {
-        kind: max(settings.min_sessions, settings.min_share * float(weights.sum()))
-        for kind, weights in rivals.items()
-    }
+    return {kind: _least_gain(weights, settings) for kind, weights in rivals.items()}
+
+
+def _least_gain(weights: Floats, settings: HuncSettings) -> float:
+    total = float(weights.sum())
+    stands_for = float(weights.min(initial=total / SAMPLE_SIZE))  # about 1 or less, unless thinned
+    sampled = min(settings.min_sessions, FEWEST_SAMPLED) * stands_for
+    return max(settings.min_sessions, settings.min_share * total, sampled)
 
 
 @kernel

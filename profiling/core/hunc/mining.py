@@ -60,7 +60,7 @@ def merge_portions(
     tally = _count(landscape, prototypes, sessions, between(progress, 0.7, 1))
 
     tree = Assembly(landscape, prototypes, steady, tally).tree(branches)
-    why = reason(tree, landscape, by_chance=niches != found)
+    why = reason(tree, landscape, prototypes, by_chance=niches != found)
     return replace(tree.cut(settings.levels), reason=why)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from profiling.core.arrays import Ints, Offsets
 from profiling.core.compiled import kernel
 from profiling.core.hunc.landscape import Landscape, Prototype, kind_of
-from profiling.core.hunc.sample import SAMPLE_SIZE, draw, in_url_order
+from profiling.core.hunc.sample import SAMPLE_SIZE, draw, in_url_order, rows_of
 from profiling.core.profiles import LANDING
 from profiling.core.sessions.table import Sessions
 from profiling.core.similarity.index import Index
@@ -17,10 +17,13 @@ from profiling.core.similarity.index import Index
 PLAIN_SHARE = 0.05
 """A set of pages that this share of all sessions open, just so, is a profile whatever its cause."""
 TRIALS = 300, SAMPLE_SIZE
-"""Sessions tested. The first is enough for nearly any real site."""
+"""Sessions tested. The first is enough for nearly any real site. With more than the second, a row
+of a thinned sample would be picked twice, and recur as its own twin."""
 LONGEST = 100
-"""Sessions of more pages are not tested, as their pairs of pages are too many."""
+"""A longer session is tested on about this many of its pages, as its pairs are too many."""
 SHUFFLES, SWAPS_A_PAGE = 8, 3
+LEAST_EXCESS = 1.05
+"""Among many sessions the deviation is so small that the slightest excess would be beyond it."""
 
 
 def without_noise(landscape: Landscape, prototypes: Sequence[Prototype]) -> list[Prototype]:
@@ -47,21 +50,26 @@ def _landings_differ(landscape: Landscape) -> bool:
 
 def _pages_go_together(landscape: Landscape, size: int) -> bool:
     """Whether pairs of pages recur more than when pages are dealt out again among the sessions."""
-    weights = landscape.journey_weights * (landscape.sessions.lengths <= LONGEST)
-    # No closer than the sample was thinned, or one session would be picked again as its own twin.
-    size = int(weights.sum() * min(1, size / max(1, landscape.journey_weights.sum())))
+    weights, rng = landscape.journey_weights, np.random.default_rng(0)
+    size = min(size, int(weights.sum()))
     if size < 2:
         return False
     picks = np.repeat(np.arange(len(weights)), draw(weights, size))
-    sets = in_url_order(landscape.sessions.take(picks))
-    real, rng = _recurrence(sets), np.random.default_rng(0)
+    sets = in_url_order(_shortened(landscape.sessions.take(picks), rng))
+    real = _recurrence(sets)
     dealt = np.array([_recurrence(_shuffle(sets, rng)) for _ in range(SHUFFLES)])
-    return _far_above(real, 1.05 * dealt.mean(), dealt.std())  # among many, a slight excess too
+    return _far_above(real, LEAST_EXCESS * dealt.mean(), dealt.std())
 
 
 def _far_above(count: float, expected: float, deviation: float) -> bool:
     """By five deviations and a few more, since the deviation of a small count may be 0."""
     return bool(count > expected + 5 * deviation + 3)
+
+
+def _shortened(sets: Sessions, rng: np.random.Generator) -> Sessions:
+    kept = rng.random(len(sets.pages)) * np.repeat(sets.lengths, sets.lengths) < LONGEST
+    kept_before = np.concatenate([[0], kept.cumsum()])
+    return rows_of(sets.urls, kept_before[sets.offsets], sets.pages[kept])
 
 
 def _shuffle(sets: Sessions, rng: np.random.Generator) -> Sessions:

@@ -5,6 +5,7 @@ from itertools import compress
 
 from profiling.core.hunc.extraction import earns_place
 from profiling.core.hunc.landscape import Landscape, Prototype, kind_of
+from profiling.core.hunc.mixtures import part_mixtures
 from profiling.core.hunc.settings import MOST_PROFILES, USUAL_JOURNEYS
 from profiling.core.hunc.variants import merge_variants
 from profiling.core.profiles import JOURNEY, LANDING
@@ -16,7 +17,7 @@ APART = 0.5
 
 def refine(landscape: Landscape, prototypes: Sequence[Prototype]) -> list[Prototype]:
     merged = merge_variants(landscape, settle(landscape, prototypes))
-    return prune(landscape, settle(landscape, merged))
+    return prune(landscape, part_mixtures(landscape, settle(landscape, merged)))
 
 
 def settle(landscape: Landscape, prototypes: Sequence[Prototype]) -> list[Prototype]:
@@ -36,8 +37,9 @@ def prune(landscape: Landscape, prototypes: Sequence[Prototype]) -> list[Prototy
     chosen = list(prototypes)
     while failing := _failing(landscape, chosen):
         # Of two that share a page, one may earn its place once the other has gone.
+        # By site structure they need share none, so there they go one at a time.
         touched: set[int] = set()
-        for prototype in failing:
+        for prototype in failing[:1] if landscape.settings.similarity == "structure" else failing:
             if touched.isdisjoint(prototype):
                 chosen.remove(prototype)
                 touched.update(prototype)

@@ -12,6 +12,7 @@ from profiling.core.arrays import Floats, Ints, Offsets
 from profiling.core.compiled import kernel
 from profiling.core.sessions.table import Sessions
 from profiling.core.similarity.index import as_sets
+from profiling.core.vocabulary import Vocabulary
 
 SAMPLE_SIZE = 10_000
 """Distinct sessions of several pages, and as many of one."""
@@ -36,10 +37,10 @@ class Sample:
 
     def __add__(self, other: Sample) -> Sample:
         first, second = self.sessions, other.sessions
-        numbers = {url: page for page, url in enumerate(first.urls)}
-        moved = np.array([numbers.setdefault(url, len(numbers)) for url in second.urls], np.int32)
+        urls = Vocabulary(first.urls)
+        pages = np.concatenate([first.pages, urls.number(second.urls)[second.pages]])
         offsets = np.concatenate([first.offsets, second.offsets[1:] + first.offsets[-1]])
-        both = rows_of(list(numbers), offsets, np.concatenate([first.pages, moved[second.pages]]))
+        both = rows_of(urls.words, offsets, pages)
         return Sample.of(both, np.concatenate([self.weights, other.weights]))
 
 

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from profiling.core.arrays import Floats
+from profiling.core.arrays import Floats, Ints
 from profiling.core.hunc.settings import HuncSettings
 from profiling.core.profiles import MAIN_SHARE, heaviest_first, robust_weights
 from profiling.core.sessions.table import Sessions
 from profiling.core.similarity.nearest import share_out
+from profiling.core.vocabulary import Vocabulary
 
 LISTED_PAGES, LISTED_SHARE = 50, 0.01
 """A profile lists its main pages, and others that this share opened, up to so many in all."""
@@ -85,12 +86,11 @@ class Tally:
         listed = heaviest_first(weights)[: max(LISTED_PAGES, int(np.sum(shares >= MAIN_SHARE)))]
         return {url: round(weights[url], 4) for url in listed}
 
-    def _number(self, urls: Sequence[str]) -> NDArray[np.int64]:
+    def _number(self, urls: Sequence[str]) -> Ints:
         """A portion's pages in one numbering for all portions."""
-        if not self._urls:
+        if not self._urls:  # most runs have one portion, and need no table of all its URLs
             self._urls = urls
-            return np.arange(len(urls))
-        known = {url: number for number, url in enumerate(self._urls)}
-        numbers = np.array([known.setdefault(url, len(known)) for url in urls], np.int64)
-        self._urls = list(known)
-        return numbers
+            return np.arange(len(urls), dtype=np.int32)
+        known = Vocabulary(self._urls)
+        self._urls = known.words
+        return known.number(urls)

@@ -13,6 +13,7 @@ from profiling.core.hunc.variants import variant_pairs
 from profiling.core.progress import Progress, between, quiet
 
 OBVIOUS_ROUNDS = 3
+"""The most times that the obvious niches are sought again, in what is still unexplained."""
 NOVELTY = 0.2
 """What an evolved niche must gain for each session it wins, lest it only cut a profile anew."""
 

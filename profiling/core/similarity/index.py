@@ -60,6 +60,9 @@ class Index:
         """The index of some of the sessions, with the same page numbers."""
         return Index(self.sets.take(which), self._code, self._paths)
 
+    def holders_of(self, page: int) -> Ints:
+        return self.holders[self.holder_offsets[page] : self.holder_offsets[page + 1]]
+
     def neighbours(self, prototype: Ints, least: float = 0.0) -> Reach:
         """The sessions whose similarity to a set of pages is above 0 and at least `least`."""
         count = _neighbours(

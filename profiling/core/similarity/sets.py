@@ -13,4 +13,4 @@ def set_similarity(code: int, shared: float, size: float, other_size: float) -> 
         return 0.0
     if code == MINPC:
         return shared / (size if size > other_size else other_size)
-    return shared / math.sqrt(size * other_size)
+    return math.sqrt(shared * shared / (size * other_size))  # in this form, equal cosines tie

@@ -86,6 +86,34 @@ def test_a_third_page_splits_a_pair_only_if_it_is_an_interest_of_its_own(third, 
     assert sorted((leaf.sessions for leaf in tree.leaves), reverse=True) == sizes
 
 
+@pytest.mark.parametrize(("shared", "own"), [(1, 1), (1, 2), (2, 1), (2, 3)])
+def test_two_equal_groups_that_share_pages_are_two_profiles(shared, own):
+    hubs = [f"/hub{page}" for page in range(shared)]
+    groups = [hubs + [f"/{name}{page}" for page in range(own)] for name in "xy"]
+    assert sorted(journeys(mine(groups * 20))) == groups
+
+
+def test_groups_too_small_for_a_profile_are_not_joined_to_make_one():
+    small = [[f"/a{group}", f"/b{group}"] for group in range(6)]
+    assert journeys(mine(small * 3 + [["/x", "/y"]] * 20)) == [["/x", "/y"]]
+
+
+def test_by_site_structure_two_equally_common_pages_of_a_folder_are_one_profile():
+    tree = mine([["/news/x"], ["/news/y"]] * 20, HuncSettings(similarity="structure"))
+    assert [leaf.urls for leaf in tree.leaves] == [{"/news/x": 0.5, "/news/y": 0.5}]
+
+
+def test_groups_of_very_long_sessions_are_not_taken_for_noise():
+    opens = np.random.default_rng(0).random((60, 200)) < 0.9
+    visits = [[f"/{n % 3}/{page}" for page in np.flatnonzero(row)] for n, row in enumerate(opens)]
+    assert [leaf.sessions for leaf in mine(visits).leaves] == [20] * 3
+
+
+def test_a_stray_that_stands_for_many_in_a_thinned_sample_is_no_profile():
+    visits = random_visits(80_000, 20_000, 4, 0) + [["/x", "/y"]] * 2000
+    assert journeys(mine(visits, HuncSettings(min_share=0))) == [["/x", "/y"]]
+
+
 def test_the_same_seed_gives_the_same_tree_in_any_order_of_sessions():
     sessions = loosely_planted(1500).sessions
     order = np.random.default_rng(0).permutation(len(sessions))
@@ -135,6 +163,12 @@ def test_pure_noise_gives_no_groups(pages, longest, skew):
     assert tree.reason
 
 
+def test_pure_noise_in_very_long_sessions_gives_no_groups():
+    tree = mine(random_visits(200, pages=400, longest=400, skew=0.5))
+    assert len(tree.profiles) <= 1
+    assert tree.reason
+
+
 def test_one_small_group_in_much_noise_is_found():
     group = ["/x", "/y", "/z"]
     tree = mine(random_visits(10_000, 5000, 5, 0) + [group] * 30)
@@ -148,10 +182,21 @@ def test_there_are_more_journeys_than_usual_only_if_they_stand_clearly_apart():
     assert len(mine(overlapping * 30).leaves) <= 70 < len(mine(overlapping * 30, ROOMY).leaves)
 
 
-def test_reaching_the_limit_of_journeys_is_said():
-    tree = mine(plant(1000).sessions, HuncSettings(max_journeys=5))
-    assert len(journeys(tree)) == 5
-    assert "Only the 5 journeys" in tree.reason
+@pytest.mark.parametrize(
+    ("pages", "limit", "kept", "words"),
+    [
+        ("ab", {"max_journeys": 5}, 5, 'Raise "Most journeys"'),
+        ("ab", {"max_journeys": 1}, 1, 'Raise "Most journeys"'),
+        ("ab", {}, 300, "at most 300 journeys"),
+        ("a", {"max_landings": 1}, 1, 'Raise "Most landings"'),
+        ("a", {"max_landings": 0}, 0, 'Raise "Most landings"'),
+    ],
+)
+def test_reaching_a_limit_is_said(pages, limit, kept, words):
+    groups = [[f"/{page}{group}" for page in pages] for group in range(310)]
+    tree = mine(groups * 5 + groups[:2] * 100, HuncSettings(**limit))
+    assert len(tree.leaves) == kept
+    assert words in tree.reason
 
 
 @pytest.mark.parametrize("hierarchy", HIERARCHIES)

@@ -44,6 +44,7 @@ def test_a_tree_accounts_for_every_session(visits, chosen):
     assert sorted(tree.by_id) == list(range(1, len(tree.profiles) + 1))
     assert len({profile.name for profile in tree.profiles}) == len(tree.profiles)
     assert tree.depth <= chosen.levels
+    assert all(leaf.sessions >= chosen.min_sessions for leaf in tree.leaves)
     assert tree.reason or len(tree.leaves) > 1 or len(tree.leaves[0].prototypes) > 1
     for profile in tree.profiles:
         assert 0 <= profile.core_sessions <= profile.sessions > 0
@@ -91,6 +92,14 @@ def test_fewer_levels_give_a_cut_of_the_same_tree():
     assert cut.assign(sessions).profiles.tolist() == expected
 
 
+@pytest.mark.parametrize("stop", [{"levels": 1}, {"split_size": 5000}])
+def test_a_cut_changes_no_sessions_fit(stop):
+    sessions = plant(1500).sessions
+    whole, cut = mine(sessions), mine(sessions, HuncSettings(**stop))
+    assert len(cut.leaves) < len(whole.leaves)
+    assert cut.assign(sessions).weights.tolist() == whole.assign(sessions).weights.tolist()
+
+
 def test_journeys_come_before_landings():
     tree = mine(plant(1500, landings=0.6).sessions)
     lands = [profile.kind == LANDING for profile in tree.profiles]
@@ -98,9 +107,10 @@ def test_journeys_come_before_landings():
     assert sum(lands) == 10
 
 
-def test_a_session_as_near_to_a_journey_as_to_a_landing_joins_the_journey():
-    journey = ["/", "/a", "/b", "/c"]
-    visits = [journey] * 30 + [["/"]] * 30 + [["/x", "/y"]] * 20 + [["/", "/a"]] * 2
+@pytest.mark.parametrize("length", [2, 3])
+def test_a_session_as_near_to_a_journey_as_to_a_landing_joins_the_journey(length):
+    journey = [f"/{page}" for page in range(length**2)]
+    visits = [journey] * 30 + [journey[:1]] * 30 + [["/x", "/y"]] * 20 + [journey[:length]] * 2
     tree = mine(visits)
     assert [(leaf.kind, leaf.sessions) for leaf in tree.leaves[::2]] == [
         (JOURNEY, 32),

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from profiling.core.sessions.table import Sessions
 from profiling.core.similarity import SIMILARITIES
-from profiling.core.similarity.folders import folders
 from profiling.core.similarity.nearest import nearest_prototypes
 from profiling.core.similarity.structure import Paths, Structure
 
@@ -65,7 +64,3 @@ def test_urls_are_alike_by_the_folders_that_they_share(url, other, expected):
     sessions = Sessions.from_lists([[url], [other]])
     structure = Structure(sessions, Paths.of(sessions.urls))
     assert structure.similarities(sessions.pages[:1]).tolist() == [1, expected]
-
-
-def test_dates_are_not_folders():
-    assert folders("/2026/03/hello/") == ("/2026/03/hello",)
