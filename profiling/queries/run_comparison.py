@@ -1,5 +1,6 @@
 """How the profiles of two runs differ."""
 
+import math
 from dataclasses import dataclass
 
 from profiling.core.hunc.settings import HuncSettings
@@ -47,8 +48,9 @@ class Comparison:
 
 
 def compare_runs(old_run: Run, new_run: Run) -> Comparison:
-    """Match the most specific profiles, at the depth that both runs were allowed."""
-    depth = min(run.settings.get("levels", HuncSettings.levels) for run in (old_run, new_run))
+    """Match the most specific profiles, or those of the level at which one tree was cut."""
+    settings = (HuncSettings(**run.settings) for run in (old_run, new_run))
+    depth = min((each.levels for each in settings if each.cuts_leaves), default=math.inf)
     old, new = _leaves(old_run, depth), _leaves(new_run, depth)
     related = alike_of_one_kind(old, new, RELATED)
     matches = one_to_one([pair for pair in related if pair.similarity >= THE_SAME])
@@ -69,6 +71,6 @@ def _singles(
     return [Single(each, relatives.get(each.number)) for each in alone]
 
 
-def _leaves(run: Run, depth: int) -> dict[int, Profile]:
-    profiles = run.profiles.filter(level__lte=depth).defer("prototypes")
+def _leaves(run: Run, depth: float) -> dict[int, Profile]:
+    profiles = (each for each in run.profiles.defer("prototypes") if each.level <= depth)
     return {each.number: each for each in profiles if each.is_leaf or each.level == depth}
