@@ -1,6 +1,7 @@
 """The job that brings daily totals up to date, for the whole site and under each kept run."""
 
 import hashlib
+from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -29,15 +30,10 @@ class Plan(NamedTuple):
     digest: str
 
 
-class SessionsChanged(Exception):
-    """An upload was published while its days were being read."""
-
-
 def count_totals(work: Work) -> None:
     plans = _plans(work.site)
-    try:
-        _count_site(work, plans)
-    except SessionsChanged:
+    _count_site(work, plans)
+    if _missing(work, None, plans):  # an upload was published while its days were being read
         with work.publishing():  # the next job keeps the blocks that are still right
             enqueue(work.job.Kind.TOTALS, work.site)
         return
@@ -64,22 +60,25 @@ def _missing(work: Work, run: Run | None, plans: list[Plan]) -> list[Plan]:
 
 
 def _count_site(work: Work, plans: list[Plan]) -> None:
+    """Up to the first block whose sessions are no longer the planned ones."""
     site, missing = work.site, _missing(work, None, plans)
     vocabulary = Vocabulary(vocabulary_of(site))
     sizes = [len(vocabulary.words)]  # before the first block, and after each
 
-    def read(plan: Plan) -> Clicks:
-        days = plan.first_day, plan.last_day
-        sessions, facts = load_sessions(site, *days), session_frame(site, *days)
-        if _plans(site, *days) != [plan] or len(facts) != len(sessions):
-            raise SessionsChanged
-        clicks = Clicks.of(sessions, facts, site.time_zone, vocabulary)
-        sizes.append(len(vocabulary.words))
-        return clicks
+    def read() -> Iterator[Clicks]:
+        for plan in missing:
+            days = plan.first_day, plan.last_day
+            sessions, facts = load_sessions(site, *days), session_frame(site, *days)
+            if _plans(site, *days) != [plan] or len(facts) != len(sessions):
+                return
+            clicks = Clicks.of(sessions, facts, site.time_zone, vocabulary)
+            sizes.append(len(vocabulary.words))
+            yield clicks
 
-    for done, parts in enumerate(in_threads(site_parts, map(read, missing))):
+    for done, parts in enumerate(in_threads(site_parts, read())):
         work.report("Counting pages", done / len(missing))
         with work.saving():
+            # Only this block's words: one that is read ahead may never be stored.
             if sizes[done + 1] > sizes[done]:
                 _store_words(site, vocabulary.words[: sizes[done + 1]])
             _store_block(site, None, missing[done], parts)

@@ -95,6 +95,21 @@ def test_a_job_that_dies_shows_nothing_and_the_next_one_finishes(site, run_jobs,
     assert site_traffic(totals_of(site)).sessions == 2
 
 
+def test_days_that_change_while_read_are_left_to_the_next_job(site, run_jobs, monkeypatch):
+    load, reads = service.load_sessions, []
+
+    def load_while_april_changes(site, first, last):
+        reads.append(first)
+        if first == APRIL:
+            site.days.filter(day=APRIL).update(digest="changed")
+        return load(site, first, last)
+
+    monkeypatch.setattr(service, "load_sessions", load_while_april_changes)
+    upload(site, run_jobs, log_of([[BIKES]]) + log_of([[HATS]], APRIL))
+    assert reads == [FIRST_DAY, APRIL, APRIL]
+    assert site_traffic(totals_of(site)).sessions == 2
+
+
 def test_a_run_deleted_while_it_is_counted_is_left_out(site, run_jobs, monkeypatch):
     run = publish(site, SHOP)
 
