@@ -1,6 +1,7 @@
 """The same requests written in every known format, for tests and benchmarks."""
 
 import re
+from datetime import UTC, datetime
 from io import BytesIO
 
 import polars as pl
@@ -49,7 +50,8 @@ FORMATS = {
     '"resumed":false,"version":772,"server_name":"other.example"}},"bytes_read":0,"user_id":"",'
     '"duration":0.02,"size":5120,"status":~status~,"resp_headers":{"Server":["Caddy"],"Date":'
     '["Sat, 01 Jan 2000 00:00:00 GMT"],"Etag":["\\"a}b\\""],"Content-Type":["text/html"]}}',
-    "Caddy console": "~date~ ~clock~.000\tinfo\thttp.log.access.log0\thandled request\t"
+    "Caddy console": "~slashed~ ~clock~.000\t\x1b[34mINFO\x1b[0m\thttp.log.access.log0\t"
+    "handled request\t"
     '{"request": {"client_ip": "~client~", "method": "~method~", "host": "~host~", "uri": '
     '"~target~", "headers": {"User-Agent": ["~agent~"]}}, "size": 5120, "status": ~status~}',
     "Envoy": '[~iso~.000Z] "~method~ ~target~ HTTP/1.1" ~status~ - 0 5120 20 19 "~client~" '
@@ -75,6 +77,19 @@ FORMATS = {
     "TSV": "~client~\t~iso~Z\t~target~",
 }
 """A header, if there is one, and a line in which `~name~` stands for a value."""
+REQUESTS = pl.DataFrame(
+    {
+        "time": [datetime(2026, 3, 1, 10, tzinfo=UTC), datetime(2026, 12, 31, 23, 59, 59, 0, UTC)],
+        "client": ["192.0.2.1", "2001:db8::7"],
+        "method": ["GET", "POST"],
+        "host": ["www.example.com", "shop.example.com"],
+        "target": ["/", "/pots/clay,red?size=8&q=a+b"],
+        "status": [200, 404],
+        "referrer": ["", "https://www.example.org/a?b=c"],
+        "agent": [BROWSER, "curl/8.9.0"],
+    },
+    schema_overrides={"time": pl.Datetime("ms", "UTC"), "status": pl.Int16},
+)
 
 
 def written(name, requests):
@@ -86,6 +101,7 @@ def written(name, requests):
         "iso": time.strftime("%Y-%m-%dT%H:%M:%S"),
         "syslog": time.strftime("%b %e %H:%M:%S"),
         "date": time.strftime("%Y-%m-%d"),
+        "slashed": time.strftime("%Y/%m/%d"),
         "clock": time.strftime("%H:%M:%S"),
         "epoch": time.epoch("s"),
         "port": 1024 + pl.int_range(pl.len()) * 7919 % 60_000,

@@ -14,7 +14,6 @@ from profiling.core.logs.reader import Reader
 from profiling.core.logs.requests import Parsed, Requests
 from profiling.core.logs.scan.lines import Lines, lengths
 from profiling.core.logs.values.columns import build_requests
-from profiling.core.logs.values.cut_lines import without_cut_lines
 from profiling.core.logs.values.matches import Matches
 
 EXAMPLES = 10
@@ -70,8 +69,19 @@ def _match(chunk: Chunk, log_format: str) -> tuple[Lines, list[Matches]]:
         headers = _headers(chunk, lines.where(is_comment))
         left = _read_under_headers(reader, headers, _of_likely_length(entries))
     reader.read(left)
-    unended = None if chunk.data.endswith(b"\n") else chunk.lines - 1
-    return entries, without_cut_lines(reader.matches, unended)
+    if chunk.data.endswith(b"\n"):
+        return entries, reader.matches
+    return entries, _without_cut_line(reader.matches, last=chunk.lines - 1)
+
+
+def _without_cut_line(matches: list[Matches], last: int) -> list[Matches]:
+    """A log that is copied while it is written can end in the start of a combined line.
+
+    That has the shape of a common line. It shows by lacking its line end and being the only one.
+    """
+    longer = [each for each in matches if not each.form.is_common]
+    common = [each.lines.indexes for each in matches if each.form.is_common]
+    return longer if longer and len(common) == 1 and common[0][0] == last else matches
 
 
 def _of_likely_length(lines: Lines) -> Lines:

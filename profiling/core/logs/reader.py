@@ -60,7 +60,7 @@ class Reader:
         return lines
 
     def _likely_first(self, lines: Lines, depth: int) -> list[Family]:
-        """The family that reads most of a sample, then the others. This only saves time."""
+        """The family that reads most of a sample, then the others, to save time."""
         families = [*FAMILIES, *(PREFIXES if depth else ())]
         if len(lines) < FEW_LINES:
             return families

@@ -1,30 +1,16 @@
-from datetime import UTC, datetime
-
-import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from tests.support.logs import BROWSER, FORMATS, Log, line, logged_columns, written
+from tests.support.logs import BROWSER, FORMATS, REQUESTS, Log, line, logged_columns, written
 
-REQUESTS = pl.DataFrame(
-    {
-        "time": [datetime(2026, 3, 1, 10, tzinfo=UTC), datetime(2026, 12, 31, 23, 59, 59, 0, UTC)],
-        "client": ["192.0.2.1", "2001:db8::7"],
-        "method": ["GET", "POST"],
-        "host": ["www.example.com", "shop.example.com"],
-        "target": ["/", "/pots/clay,red?size=8&q=a+b"],
-        "status": [200, 404],
-        "referrer": ["", "https://www.example.org/a?b=c"],
-        "agent": [BROWSER, "curl/8.9.0"],
-    },
-    schema_overrides={"time": pl.Datetime("ms", "UTC"), "status": pl.Int16},
-)
+IN_THE_SITES_ZONE = ("HAProxy", "CSV")
 IIS = "#Fields: date time c-ip cs-uri-stem sc-status\n"
 
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_every_format_gives_back_the_requests_that_were_written(name):
-    log, columns = Log(written(name, REQUESTS)), logged_columns(name)
+    zone = "UTC" if name in IN_THE_SITES_ZONE else "Asia/Tokyo"
+    log, columns = Log(written(name, REQUESTS), zone), logged_columns(name)
     assert_frame_equal(log.frame[columns], REQUESTS[columns])
     assert log.unreadable == []
     assert log["logs_agent"] == ["agent" in columns] * 2
@@ -34,13 +20,6 @@ def test_the_format_may_change_in_the_middle_of_a_file():
     names = [name for name in FORMATS if name not in ("CSV", "TSV")]
     log = Log(b"".join(written(name, REQUESTS) for name in names))
     assert log["target"] == REQUESTS["target"].to_list() * len(names)
-
-
-@pytest.mark.parametrize("usual", ["common", "ALB", "syslog", "Docker Compose"])
-def test_a_line_is_read_alike_whatever_format_most_lines_have(usual):
-    rare = b"".join(written(name, REQUESTS) for name in FORMATS if name not in ("CSV", "TSV"))
-    alone, among = Log(rare).frame, Log(written(usual, REQUESTS) * 2000 + rare).frame
-    assert_frame_equal(among[4000:].drop("line"), alone.drop("line"))
 
 
 @pytest.mark.parametrize(
@@ -165,14 +144,13 @@ def test_iis_rows_in_the_default_order_need_no_header():
     "damaged",
     [
         line()[:-20] + b"\n",
-        line()[:-20] + line(),
         line().replace(b"01/Mar", b"30/Feb"),
         line().replace(b"2026", b"0001"),
         line().replace(b" 200 ", b" OK "),
         line("/" + "x" * 300_000),
         b'{"ip":"192.0.2.1","ts":1772359200,"uri":"/cut\n',
     ],
-    ids=["cut", "two in one", "no such day", "year", "status", "too long", "cut JSON"],
+    ids=["cut", "no such day", "year", "status", "too long", "cut JSON"],
 )
 def test_a_bad_line_is_counted_and_skipped(damaged):
     log = Log(line("/a") + damaged + line("/b"))

@@ -3,9 +3,7 @@
 import os
 import random
 from contextlib import suppress
-from datetime import UTC, datetime
 
-import polars as pl
 import pytest
 
 from profiling.core.errors import InputError
@@ -14,15 +12,11 @@ from profiling.core.logs.formats.pasted import compile_format
 from profiling.core.logs.formats.tables import Table
 from profiling.core.logs.parse import parse
 from profiling.core.logs.requests import TEXTS
-from tests.support.logs import FORMATS, Log, line, lines, written
+from tests.support.logs import FORMATS, REQUESTS, Log, line, lines, written
 from tests.support.packing import COMPRESSORS, tarred, zipped
 
 SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", "1")))
-REQUEST = pl.DataFrame(
-    {"time": [datetime(2026, 3, 1, tzinfo=UTC)], "client": "2001:db8::1", "method": "GET"}
-    | {"host": "a.example", "target": "/a?b", "status": 200, "referrer": "", "agent": "A b"}
-)
-SAMPLES = [written(name, REQUEST) for name in FORMATS]
+SAMPLES = [written(name, REQUESTS[1]) for name in FORMATS]
 PIECES = [
     *(bytes([byte]) for byte in b' \t\r\n\0"\\[]{}:,;/.-+%$#\xff'),
     *(

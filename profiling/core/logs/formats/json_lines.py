@@ -30,12 +30,14 @@ NESTED = {
 """The objects whose keys count. Others describe back ends, TLS or the answer's headers."""
 OF_HEADERS = (Field.AGENT, Field.REFERRER, Field.FORWARDED, Field.HOST)
 NOT_CLIENTS = {"user", "userid", "clientid", "session", "sessionid"}
+"""A table may name its visitors so. In a server's log most lines have no such value."""
 KEYS = (
     dict.fromkeys(NESTED, (Field.OTHER, 0))
     | {name: known for name, known in RANKED.items() if name.replace("_", "") not in NOT_CLIENTS}
     | {"log": (Field.MESSAGE, 0), "message": (Field.MESSAGE, 1)}
     | {"headers": (Field.AGENT, 0)}  # where all are logged, a missing agent was not sent
-    | {"code": (Field.STATUS, DASH_RANK + 1), "original": (Field.OTHER, 0)}
+    | {"code": (Field.STATUS, DASH_RANK + 1)}  # Fluentd's, but so vague that any other is better
+    | {"original": (Field.OTHER, 0)}  # Elastic's, inside "url" and "user_agent"
     # Caddy's warnings quote a request too. They have no status, and this makes them unreadable.
     | {"logger": (Field.STATUS, DASH_RANK + 2)}
 )
@@ -45,6 +47,7 @@ CONSOLE = layout("Caddy console", "$time\t$level\thttp.log.access$name\t$any_tex
 
 @cache
 def json_lines() -> Format:
+    """Without the key of CloudFront's URL, which leaves its lines to `cloudfront_json`."""
     others = {name: known for name, known in KEYS.items() if name != "cs_uri_stem"}
     return Format("JSON", _scanner(others))
 

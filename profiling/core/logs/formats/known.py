@@ -2,11 +2,16 @@
 
 from functools import partial
 
+from profiling.core.logs.formats.checks import (
+    begin_with_address,
+    begin_with_host,
+    name_a_host,
+    name_an_endpoint,
+)
 from profiling.core.logs.formats.format import Format
 from profiling.core.logs.formats.json_lines import scan_caddy_console
 from profiling.core.logs.formats.layout import layout
 from profiling.core.logs.formats.w3c import w3c
-from profiling.core.logs.values.hosts import begin_with_address, begin_with_host, name_a_host
 from profiling.core.logs.values.times import have_a_time
 
 Family = tuple[Format, ...]
@@ -26,10 +31,11 @@ HAPROXY_START = (
 IIS_START = (
     "date time s-ip cs-method cs-uri-stem cs-uri-query s-port cs-username c-ip cs(User-Agent)"
 )
-END_OF_COLOUR = "\x1b[0m"
 IIS_END = "sc-status sc-substatus sc-win32-status time-taken"
+END_OF_COLOUR = "\x1b[0m"
 
 common = partial(layout, is_common=True)
+balancer = partial(layout, check=name_an_endpoint)
 NCSA = (
     layout("Combined", f"{WHO} {COMBINED}"),  # ingress-nginx and Traefik too
     common("Common", f"{WHO} {COMMON}"),
@@ -40,11 +46,11 @@ NCSA = (
     layout("lighttpd", f"$remote_addr $host $login {COMBINED}", check=name_a_host),
     common("Common", f"$remote_addr $identity $login {COMMON}"),
 )
-ELB = layout("AWS ELB", LOAD_BALANCER)
+ELB = balancer("AWS ELB", LOAD_BALANCER)
 ALB = (
     # Its many further fields name back ends, never the client, so they are not searched.
-    layout("AWS ALB", f"$type {LOAD_BALANCER} $unused_fields"),
-    layout("AWS ALB", f"$type {LOAD_BALANCER}"),
+    balancer("AWS ALB", f"$type {LOAD_BALANCER} $unused_fields"),
+    balancer("AWS ALB", f"$type {LOAD_BALANCER}"),
 )
 S3 = layout(
     "AWS S3",
@@ -80,7 +86,7 @@ FAMILIES: list[Family] = [
     HAPROXY,
     (PROXY_MANAGER,),
     (ENVOY,),
-    (Format("Caddy console", scan_caddy_console),),
+    (Format("Caddy console", scan_caddy_console, always_utc=True),),
     IIS_WITHOUT_HEADER,
     (CLOUDFRONT_WITHOUT_HEADER,),
 ]
@@ -96,5 +102,8 @@ PREFIXES: list[Family] = [
         layout("Docker Compose", f"$any_text {bar}$message")
         for bar in ("| ", f"|{END_OF_COLOUR} ", f"| {END_OF_COLOUR}")
     ),
-    tuple(layout("Docker", "$time $message", spaces, check=have_a_time) for spaces in (0, 1)),
+    tuple(
+        layout("Docker", "$time $message", {"time": example}, check=have_a_time)
+        for example in ("2026-03-01T10:00:00Z", "2026-03-01 10:00:00")
+    ),
 ]

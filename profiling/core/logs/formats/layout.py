@@ -42,22 +42,26 @@ class Piece:
     quoted: bool = False
     rule: int = scan.NOTHING
     stop: str = " "
-    inside: str = ""
-    """A character that the value holds and must not end at, as often as it holds it."""
+    inside: str = " "
+    """A character that the value holds, singly or in runs, and must not end at."""
+    times_inside: int = 0
 
     @property
     def field(self) -> Field:
         return fields_named([self.name], VARIABLES)[0]
 
 
-def layout(name: str, template: str, spaces_in_time: int = 0, **traits: Any) -> Format:
-    """`spaces_in_time` is for a `$time` that nothing encloses. `traits` are those of a Format."""
+def layout(
+    name: str, template: str, examples: dict[str, str] | None = None, **traits: Any
+) -> Format:
+    """`examples` show how the template's times are spelled. `traits` are those of a Format."""
     pieces, fields = _pieces(template), fields_of(template)
+    examples = TIME_EXAMPLES | (examples or {})
     for before, piece in pairwise(pieces):
         piece.quoted = before.text.endswith('"') and piece.text.startswith('"')
         piece.text = piece.text.removeprefix('"') if piece.quoted else piece.text
     for piece in pieces[1:]:
-        _choose_rule(piece, piece is pieces[-1], spaces_in_time)
+        _choose_rule(piece, piece is pieces[-1], examples.get(piece.name, ""))
     steps, text = _steps(pieces, fields)
     if fields[-1] == Field.STATUS and not pieces[-1].text:
         ending = scan.SIZE_AND_NO_QUOTES
@@ -89,7 +93,7 @@ def _pieces(template: str) -> list[Piece]:
     return pieces
 
 
-def _choose_rule(piece: Piece, is_last: bool, spaces_in_time: int) -> None:
+def _choose_rule(piece: Piece, is_last: bool, example: str) -> None:
     field = piece.field
     if piece.quoted:
         piece.rule = scan.LOOSELY_QUOTED if field == Field.REQUEST else scan.QUOTED
@@ -102,8 +106,11 @@ def _choose_rule(piece: Piece, is_last: bool, spaces_in_time: int) -> None:
     else:
         piece.rule = RULES.get(piece.name, FIELD_RULES.get(field, scan.LIST))
         piece.stop = piece.text[:1] or " "
-        example = (TIME_EXAMPLES | {"time": " " * spaces_in_time}).get(piece.name, "")
-        piece.inside = "  " if field == Field.REQUEST else piece.stop * example.count(piece.stop)
+        if field == Field.REQUEST:
+            piece.inside, piece.times_inside = " ", 2
+        else:
+            piece.inside = piece.stop
+            piece.times_inside = len(re.findall(f"{re.escape(piece.stop)}+", example))
 
 
 def _steps(pieces: list[Piece], fields: list[Field]) -> tuple[np.ndarray, np.ndarray]:
@@ -113,11 +120,11 @@ def _steps(pieces: list[Piece], fields: list[Field]) -> tuple[np.ndarray, np.nda
     for piece, field, before_quote in zip(pieces, fields, before_quotes, strict=True):
         text = piece.text.encode()
         advance = len(text) - before_quote  # a quoted value reads its own opening quote
-        if piece.rule != scan.TEXT:  # where that quote helps to find the end
+        if piece.rule != scan.TEXT:  # only free text needs that quote to find its own end
             text = text[:advance]
         start, all_text = len(all_text), all_text + text
         if piece.name or text:
-            stop, inside = piece.stop.encode()[0], ord(piece.inside[:1] or " ")
-            ending = piece.rule, inside, len(piece.inside), stop
+            inside, stop = piece.inside.encode()[0], piece.stop.encode()[0]
+            ending = piece.rule, inside, piece.times_inside, stop
             steps.append((field, *ending, start, len(all_text), advance))
     return np.array(steps, scan.STEP), np.frombuffer(all_text, np.uint8)

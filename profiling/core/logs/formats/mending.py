@@ -74,7 +74,9 @@ def _who(head: str) -> tuple[str, str]:
     between = head[first_word.end() : last_word.start()]
     if between.endswith("("):  # in "10.0.0.1 (192.0.2.1)" the first is the proxy
         return host, last
-    if first != last and not host and re.fullmatch(r" (\d+ )?", between):
+    if first != last and not host and between in (" 80 ", " 443 "):  # a server and its port
+        return f"[{first}]:80" if ":" in first else f"{first}:80", last
+    if first != last and not host and between == " ":
         return first, last  # the formats tell a server's address from a forwarded one
     return host, first
 

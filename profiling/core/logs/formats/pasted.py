@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 
 from profiling.core.errors import InputError
+from profiling.core.logs.formats.apache_times import own_times
 from profiling.core.logs.formats.fields import lacking
-from profiling.core.logs.formats.format import DateOrder, Format
+from profiling.core.logs.formats.format import Format
 from profiling.core.logs.formats.layout import fields_of, layout
 from profiling.core.logs.limits import MAX_FORMAT_LENGTH
 
@@ -29,13 +30,8 @@ APACHE = {
 JOINED = {
     r"\$\{(?:uri|document_uri)\}(?:\$\{is_args\})?\$\{(?:args|query_string)\}": "${request_uri}",
     r"\$\{(?:remote_addr|client_ip)\}:\$\{(?:remote_)?port\}": "${client_and_port}",
-    r"\$\{time\}(?:[ .T:]?\$\{time\})+": "${time}",
-    r"\$\{time\}(?=[\t;,|]\$\{time\})": "${date}",
 }
-"""Runs of variables that are read as one, and a date that has a column of its own."""
-OWN_TIME = re.compile(r"%\{[^{}]*\}t(?:[ .T:]?%\{[^{}]*\}t)*")
-"""Apache's time in a spelling of the admin's choice."""
-MONTH_FIRST = re.compile(r"%m[-/]%d|%D")
+"""Runs of variables that are read as one."""
 
 
 @lru_cache(maxsize=64)
@@ -44,16 +40,17 @@ def compile_format(pasted: str) -> Format:
     if len(pasted) > MAX_FORMAT_LENGTH:
         raise InputError(f"The log format is longer than {MAX_FORMAT_LENGTH:,} characters.")
     text = _format_string(pasted.strip())
-    template = _template(text)
+    times = own_times(text)
+    if "$" in text:  # only nginx has variables
+        template = _joined(re.sub(r"\$(\w+)", r"${\1}", text))
+    else:
+        template = _joined(DIRECTIVE.sub(_variable, times.text))
     if missing := lacking(fields_of(template)):
         raise InputError(
             f"The log format has no {' and no '.join(missing)}. Paste the whole LogFormat or "
             "log_format line from the server's settings."
         )
-    time = found[0] if (found := OWN_TIME.search(text)) else ""
-    order = DateOrder.MONTH_FIRST if MONTH_FIRST.search(time) else DateOrder.DAY_FIRST
-    spaces = len(time.replace("%c", "%a %b %e %T %Y").replace("%r", "%T %p").split()[1:])
-    return layout("Your format", template, spaces_in_time=spaces, date_order=order)
+    return layout("Your format", template, times.examples, date_order=times.date_order)
 
 
 def _format_string(pasted: str) -> str:
@@ -67,9 +64,7 @@ def _format_string(pasted: str) -> str:
     return re.sub(r"""\\(["'\\t])""", lambda escape: escape[1].replace("t", "\t"), pasted).strip()
 
 
-def _template(text: str) -> str:
-    """Either server's format with `${variables}`, as `layout` takes it."""
-    template = re.sub(r"\$(\w+)", r"${\1}", text) if "$" in text else DIRECTIVE.sub(_variable, text)
+def _joined(template: str) -> str:
     for run, whole in JOINED.items():
         template = re.sub(run, whole, template)
     return template
@@ -81,8 +76,6 @@ def _variable(directive: re.Match[str]) -> str:
         return "%"
     if letter == "i" and argument:
         return "${http_" + re.sub(r"\W", "_", argument.lower()) + "}"
-    if letter == "t" and argument:
-        return "[${time}]" if argument.startswith("[") else "${time}"
     if letter == "a" and argument:  # %{c}a is the proxy's address, so any other client wins
         return "${remote}"
     return APACHE.get(letter, "${other}")

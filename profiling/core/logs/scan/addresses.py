@@ -102,19 +102,20 @@ def first_word(data: np.ndarray, start: int, end: int) -> tuple[int, int, int]:
     """The span of a list's first address or name without its port, and its kind."""
     bracketed = start < end and data[start] == OPEN_BRACKET
     start += bracketed
-    at, seen, colons, points, last_colon, dotted = start, 0, 0, 0, start, start
+    at, seen, colons, points, last_colon = start, 0, 0, 0, start
+    dotted = start  # where an IPv4 address inside an IPv6 one begins
     while at < end and CLASSES[data[at]] != BREAK:
         kind = CLASSES[data[at]]
         seen |= kind
         points += kind == POINT
         if kind == DIVIDER:
-            colons += 1 + (at > start and data[at - 1] == COLON)
+            colons += 1 + (at > start and data[at - 1] == COLON)  # "::" counts as three
             last_colon = at
             dotted = dotted if points else at + 1
         at += 1
     if seen & FOREIGN or at == start:
         return start, at, INVALID
-    if colons > 1:
+    if colons > 1:  # IPv6, unless it has letters or the two colons of a time
         if seen & LETTER or colons == 2:
             return start, at, INVALID
         if points == 3 and last_colon > dotted:  # ::ffff:192.0.2.1:4711
@@ -122,7 +123,7 @@ def first_word(data: np.ndarray, start: int, end: int) -> tuple[int, int, int]:
         ported = bracketed and at + 1 < end and data[at + 1] == COLON
         return dotted if points == 3 else start, at, ADDRESS_AND_PORT if ported else ADDRESS
     if bracketed or (at < end and (data[at] == CLOSE_BRACKET or data[at] == PERCENT)):
-        return start, at, INVALID
+        return start, at, INVALID  # only IPv6 has brackets or a %zone
     if seen == DIGIT | POINT and (points > 3 or data[start] == DOT):  # glued to another, or cut
         return start, at, INVALID
     numeric = points == 3 and not seen & (HEX | LETTER)

@@ -62,22 +62,28 @@ def word_at(typing: Any, data: Any, at: Any) -> Any:
 
 
 @instruction
-def _distance(typing: Any, data: Any, at: Any, skipped: Any, byte: Any) -> Any:
-    """Compare LANES bytes from `at` at once, and say how far past the `skipped` ones `byte` is.
-
-    LANES if it is not among them.
-    """
+def _compare(typing: Any, data: Any, at: Any, byte: Any) -> Any:
+    """A bit for each of the LANES bytes from `at`, set if it is `byte`. All must be in the data."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         array = context.make_array(data)(context, builder, arguments[0])
-        lanes, bits = ir.VectorType(ir.IntType(8), LANES), ir.IntType(LANES)
-        first = builder.insert_element(lanes(ir.Undefined), arguments[3], ir.IntType(32)(0))
+        lanes = ir.VectorType(ir.IntType(8), LANES)
+        first = builder.insert_element(lanes(ir.Undefined), arguments[2], ir.IntType(32)(0))
         wanted = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
         hits = builder.icmp_unsigned("==", _load(builder, array, arguments[1], lanes), wanted)
-        hits = builder.lshr(builder.bitcast(hits, bits), builder.trunc(arguments[2], bits))
-        return builder.zext(builder.cttz(hits, ir.IntType(1)(0)), ir.IntType(64))
+        return builder.zext(builder.bitcast(hits, ir.IntType(LANES)), ir.IntType(64))
 
-    return types.int64(data, types.int64, types.int64, types.uint8), build
+    return types.int64(data, types.int64, types.uint8), build
+
+
+@instruction
+def _lowest_bit(typing: Any, bits: Any) -> Any:
+    """The position of the lowest bit that is set."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    return types.int64(types.int64), build
 
 
 @instruction
@@ -112,6 +118,12 @@ def _prefetch(typing: Any, data: Any, at: Any) -> Any:
 
 
 @shared
+def byte_at(data: np.ndarray, at: int) -> np.uint8:
+    """Quicker than `data[at]`, for which numba first asks whether `at` counts from the end."""
+    return data[np.uint64(at)]
+
+
+@shared
 def bounds(span: Any) -> tuple[Any, Any]:
     return np.int64(span.start), np.int64(span.end)
 
@@ -128,30 +140,45 @@ def next_span(data: np.ndarray, spans: np.ndarray, row: int) -> tuple[int, int]:
 
 
 @shared
+def _hits(data: np.ndarray, at: int, byte: np.uint8) -> int:
+    """The same as `_compare`, at any position in the data."""
+    last = data.size - LANES
+    return _compare(data, at, byte) if at <= last else _compare(data, last, byte) >> (at - last)
+
+
+@shared
 def find(data: np.ndarray, start: int, end: int, byte: np.uint8) -> int:
     """The position of the first `byte`, or `end`."""
-    distance = LANES
-    while distance == LANES and start < end:
-        within = data.size - LANES
-        if start <= within:
-            distance = _distance(data, start, 0, byte)
-        else:
-            distance = _distance(data, within, start - within, byte)
-        start += distance
-    return min(start, end)
+    while start < end:
+        hits = _hits(data, start, byte)
+        if hits != 0:
+            return min(start + _lowest_bit(hits), end)
+        start += LANES
+    return end
 
 
 @shared
 def closing_quote(data: np.ndarray, start: int, end: int) -> int:
-    """The position of the first quote that no backslash escapes, or `end`."""
+    """The position of the first unescaped quote, or `end`. `start` follows the opening one."""
     at = start
-    while True:
-        before = at = find(data, at, end, QUOTE)
-        while before > start and data[before - 1] == BACKSLASH:
-            before -= 1
-        if at == end or (at - before) & 1 == 0:
+    while at < end:
+        hits = _hits(data, at, QUOTE)
+        if hits == 0:
+            at += LANES
+            continue
+        at += _lowest_bit(hits)
+        if at < end and (byte_at(data, at - 1) != BACKSLASH or not _is_escaped(data, start, at)):
             return at
         at += 1
+    return end
+
+
+@part
+def _is_escaped(data: np.ndarray, start: int, at: int) -> bool:
+    before = at
+    while before > start and data[before - 1] == BACKSLASH:
+        before -= 1
+    return (at - before) & 1 == 1
 
 
 @shared

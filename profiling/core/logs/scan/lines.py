@@ -14,6 +14,7 @@ from profiling.core.logs.scan.bytes import (
     kernel,
     next_span,
     one_of,
+    shared,
     short_word,
     trimmed,
     word_at,
@@ -122,10 +123,26 @@ def _trim(data: np.ndarray, spans: np.ndarray) -> None:
 
 @kernel
 def _hash(data: np.ndarray, spans: np.ndarray, hashes: np.ndarray) -> None:
-    for row in range(spans.size):
-        start, end = next_span(data, spans, row)
-        at, state = start, folded_product(np.uint64(end - start + 1), MIXER)
-        while at + 8 < end:
-            at, state = at + 8, folded_product(state ^ word_at(data, at), MIXER)
-        last = word_at(data, end - 8) if end - start >= 8 else short_word(data, start, end)
-        hashes[row] = folded_product(folded_product(state ^ last, MIXER), MIXER)
+    """Two lines at a time, since each step of one must wait for the product of the step before."""
+    for left in range(0, spans.size, 2):
+        right = min(left + 1, spans.size - 1)
+        left_start, left_end = next_span(data, spans, left)
+        right_start, right_end = next_span(data, spans, right)
+        left_state = folded_product(np.uint64(left_end - left_start + 1), MIXER)
+        right_state = folded_product(np.uint64(right_end - right_start + 1), MIXER)
+        done, shorter = np.int64(0), min(left_end - left_start, right_end - right_start)
+        while done + 8 < shorter:
+            left_state = folded_product(left_state ^ word_at(data, left_start + done), MIXER)
+            right_state = folded_product(right_state ^ word_at(data, right_start + done), MIXER)
+            done += 8
+        hashes[left] = _finish_hash(data, left_start, left_end, done, left_state)
+        hashes[right] = _finish_hash(data, right_start, right_end, done, right_state)
+
+
+@shared
+def _finish_hash(data: np.ndarray, start: int, end: int, done: int, state: np.uint64) -> np.uint64:
+    at = start + done
+    while at + 8 < end:
+        at, state = at + 8, folded_product(state ^ word_at(data, at), MIXER)
+    last = word_at(data, end - 8) if end - start >= 8 else short_word(data, start, end)
+    return folded_product(folded_product(state ^ last, MIXER), MIXER)

@@ -14,6 +14,7 @@ from profiling.core.logs.scan.bytes import (
     OPEN_BRACKET,
     QUOTE,
     SPACE,
+    byte_at,
     closing_quote,
     kernel,
     next_span,
@@ -69,7 +70,11 @@ def scan_objects(
     count = 0
     for row in range(lines.size):
         at, end = next_span(data, lines, row)
-        if at < end and data[at] == OPEN_BRACE and _read(keys, ranks, data, at, end, found, count):
+        if (
+            at < end
+            and byte_at(data, at) == OPEN_BRACE
+            and _read(keys, ranks, data, at, end, found, count)
+        ):
             rows[count] = row
             count += 1
         else:
@@ -90,28 +95,28 @@ def _read(
 ) -> bool:
     depth, at, outer, outer_depth = 1, at + 1, keys[0], 0  # the key of the last object entered
     while at < end and depth > 0:
-        if data[at] != QUOTE:
-            if not ENDS_WORD[data[at]]:
+        if byte_at(data, at) != QUOTE:
+            if not ENDS_WORD[byte_at(data, at)]:
                 return False
-            depth, at = depth - (data[at] == CLOSE_BRACE), at + 1
+            depth, at = depth - (byte_at(data, at) == CLOSE_BRACE), at + 1
             continue
         close = closing_quote(data, at + 1, end)
         key = keys[_slot(keys, quick_hash(data, at + 1, close, ANY_CASE, KEY_SEED))]
         colon = _skip_spaces(data, close + 1, end)
         at = _skip_spaces(data, colon + 1, end)
-        if at >= end or data[colon] != COLON:
+        if at >= end or byte_at(data, colon) != COLON:
             return False
         is_inside = depth == outer_depth
         field = outer.field if is_inside and key.role == INHERITING else key.field
         counts = key.may_be_header or not (is_inside and outer.role == HEADERS)
-        if data[at] == OPEN_BRACE and NESTING <= key.role <= HEADERS:
+        if byte_at(data, at) == OPEN_BRACE and NESTING <= key.role <= HEADERS:
             start = stop = at
             depth, at, outer, outer_depth = depth + 1, at + 1, key, depth + 1
         else:
             start, stop, at = _value(data, at, end)
         if field and counts and (start < stop or key.may_be_empty):
             _offer(data, start, stop, key.rank, found[field, row], ranks, field)
-    return depth == 0 and at + (at < end and data[at] == COMMA) == end  # as in an array
+    return depth == 0 and at + (at < end and byte_at(data, at) == COMMA) == end  # as in an array
 
 
 @part
@@ -119,7 +124,7 @@ def _offer(
     data: np.ndarray, start: int, end: int, rank: int, span: Any, ranks: np.ndarray, field: int
 ) -> None:
     """Let a value take the place of none, or of one under a worse key."""
-    rank = DASH_RANK if end - start == 1 and data[start] == DASH else rank
+    rank = DASH_RANK if end - start == 1 and byte_at(data, start) == DASH else rank
     if span.start == span.end or (start < end and rank < ranks[field]):
         span.start, span.end, ranks[field] = start, end, rank
 
@@ -135,7 +140,7 @@ def _slot(keys: np.ndarray, wanted: np.uint64) -> np.int64:
 
 @shared
 def _skip_spaces(data: np.ndarray, at: int, end: int) -> int:
-    while at < end and data[at] <= SPACE:
+    while at < end and byte_at(data, at) <= SPACE:
         at += 1
     return at
 
@@ -143,18 +148,18 @@ def _skip_spaces(data: np.ndarray, at: int, end: int) -> int:
 @part
 def _value(data: np.ndarray, at: int, end: int) -> tuple[int, int, int]:
     """The span of a string, a number or a list's first string, and the position after it all."""
-    depth = np.int64(data[at] == OPEN_BRACKET)
+    depth = np.int64(byte_at(data, at) == OPEN_BRACKET)
     start = stop = at = _skip_spaces(data, at + depth, end)
-    if at < end and data[at] == QUOTE:
+    if at < end and byte_at(data, at) == QUOTE:
         start, stop = at + 1, closing_quote(data, at + 1, end)
         at = stop + 1
-    elif not depth and data[at] == OPEN_BRACE:
+    elif not depth and byte_at(data, at) == OPEN_BRACE:
         depth, at = depth + 1, at + 1
     elif not depth:
-        while at < end and not ENDS_WORD[data[at]]:
+        while at < end and not ENDS_WORD[byte_at(data, at)]:
             at += 1
-        stop = start if data[start] == FIRST_OF_NULL else at
+        stop = start if byte_at(data, start) == FIRST_OF_NULL else at
     while at < end and depth > 0:
-        depth += DEPTH_CHANGE[data[at]]
-        at = (closing_quote(data, at + 1, end) if data[at] == QUOTE else at) + 1
+        depth += DEPTH_CHANGE[byte_at(data, at)]
+        at = (closing_quote(data, at + 1, end) if byte_at(data, at) == QUOTE else at) + 1
     return start, stop, at

@@ -40,14 +40,14 @@ UNLIKELY, POSSIBLE, LIKELY = range(3)
 
 
 def read_trailers(
-    data: np.ndarray, trailers: np.ndarray, proxied: np.ndarray, host_place: int
+    data: np.ndarray, trailers: np.ndarray, proxied: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each line's forwarded address and `host=`, or empty spans.
 
-    `proxied` says that a line's client is a local one. The field at `host_place` is passed over.
+    `proxied` says that a line's client is a local one.
     """
     addresses, hosts = np.zeros((2, len(trailers)), SPAN)
-    _read(data, trailers, proxied, host_place, addresses, hosts)
+    _read(data, trailers, proxied, addresses, hosts)
     return addresses, hosts
 
 
@@ -56,7 +56,6 @@ def _read(
     data: np.ndarray,
     trailers: np.ndarray,
     proxied: np.ndarray,
-    host_place: int,
     addresses: np.ndarray,
     hosts: np.ndarray,
 ) -> None:
@@ -68,7 +67,7 @@ def _read(
             key = lower_word(data, at, min(key_end, at + 7))
             if key in (HOST, VHOST):
                 hosts[row].start, hosts[row].end = start, close
-            elif best < LIKELY and place != host_place:
+            elif best < LIKELY:
                 standing = _standing(data, at, key_end, place, quoted)
                 if standing != ELSEWHERE or proxied[row]:
                     first, after, odds = _judge(data, start, close, standing, proxied[row])
@@ -97,9 +96,11 @@ def _judge(
     public, listed = is_public(data, first, after), find(data, start, end, COMMA) < end
     if standing != ELSEWHERE and (listed or first - start <= LONGEST_LEAD):
         if kind == ADDRESS:
-            local_too = (listed and standing >= FIRST) or (proxied and standing == FIRST_IN_QUOTES)
-            likely = public or local_too
-        else:
+            may_be_local = (listed and standing >= FIRST) or (
+                proxied and standing == FIRST_IN_QUOTES
+            )
+            likely = public or may_be_local
+        else:  # a visitor's port is a high one by chance, a back end's a usual one
             port = read_number(data, find(data, after, end, COLON) + 1, end)[0]
             likely = public and standing >= FIRST and not SERVERS_PORTS[port & 0xFFFF]
         if likely:

@@ -15,7 +15,6 @@ from profiling.core.logs.scan.addresses import (
 )
 from profiling.core.logs.scan.lines import is_logged, lengths
 from profiling.core.logs.scan.trailers import read_trailers
-from profiling.core.logs.values.hosts import trailing_host_place
 
 SHORTEST_ADDRESS = len("1.1.1.1")
 
@@ -60,7 +59,7 @@ def _in_place_of(
 def _from_trailers(found: Found, peers: np.ndarray, kinds: np.ndarray) -> tuple[np.ndarray, ...]:
     data, trailers = found.lines.data, found[Field.TRAILING]
     proxied = (kinds < ADDRESS_AND_PORT) | ~are_public(data, peers)
-    forwarded, hosts = read_trailers(data, trailers, proxied, trailing_host_place(data, trailers))
+    forwarded, hosts = read_trailers(data, trailers, proxied)
     # A format that names the forwarded address has it nowhere else, and balancers log none.
     unwanted = is_logged(found[Field.FORWARDED]) | (is_logged(found[Field.ENDPOINT]) & ~proxied)
     _empty(forwarded, unwanted | (kinds == INVALID))

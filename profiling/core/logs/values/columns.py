@@ -1,6 +1,7 @@
 """From the spans of requests to clean columns. Text is tidied once for each distinct value."""
 
 from functools import partial
+from unicodedata import normalize
 
 import numpy as np
 import polars as pl
@@ -32,7 +33,7 @@ def build_requests(matches: Matches, zone: str) -> Requests:
         time=matches.times.in_utc("UTC" if form.always_utc else zone),
         status=matches.statuses,
         logs_agent=is_logged(matches.found[Field.AGENT]) | swapped,
-        client=column(Field.CLIENT, str if form.typed else str.lower),
+        client=column(Field.CLIENT, partial(normalize, "NFC") if form.typed else str.lower),
         agent=agent.patched(swapped, referrer),
         method=method.patched(target.fits(target.values == ""), Coded.repeated("", len(swapped))),
         host=host,

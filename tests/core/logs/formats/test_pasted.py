@@ -59,6 +59,26 @@ def test_a_format_is_taken_as_it_stands_in_the_servers_settings(pasted, logged):
     ]
 
 
+@pytest.mark.parametrize("between", [" ", ",", "\t"])
+@pytest.mark.parametrize(
+    ("pasted", "logged"),
+    [
+        ("%{begin:%F %T}t %{end:%F %T}t", "2026-03-01 10:00:00 2026-03-01 10:00:01"),
+        ("%{begin:msec}t %{end:msec}t", "1772359200000 1772359201000"),
+        ("%{sec}t %{%a %F %T}t", "1772359200 Sun 2026-03-01 11:00:00"),
+        ("%{%F %T}t,%{msec_frac}t %{%a}t", "2026-03-01 10:00:00,250 Sun"),
+        ("%{end:%D %r}t %{begin}t", "03/01/26 10:00:01 AM [01/Mar/2026:10:00:00 +0000]"),
+        ("%{%m}t/%{%d}t/%{%Y}t %{%T}t", "03/01/2026 10:00:00"),
+        ("%{%T}t %{%F}t", "10:00:00 2026-03-01"),
+        ("%{%a, %d %b %Y %T %z}t", "Sun, 01 Mar 2026 11:00:00 +0100"),
+        ("%{[%F %T}t.%{msec_frac}t %{%z]}t", "[2026-03-01 11:00:00.250 +0100]"),
+    ],
+)
+def test_apache_may_log_one_time_in_parts_or_several_times(pasted, logged, between):
+    log = Log(f"{logged}{between}192.0.2.1 /a", log_format=f"{pasted}{between}%h %U")
+    assert (log["time"], log["client"]) == (["2026-03-01 10:00:00"], ["192.0.2.1"])
+
+
 def test_known_formats_are_still_read_beside_a_pasted_one():
     pasted, logged = CASES[0]
     assert Log(line("/old") + logged.encode(), log_format=pasted)["target"] == ["/old", "/a?b=1"]

@@ -60,6 +60,11 @@ def test_a_visitor_may_begin_with_a_hash_mark():
     assert Log("visitor,time,url\n#17,1772359200,/\n")["client"] == ["#17"]
 
 
+def test_a_name_is_one_visitor_however_its_accents_are_stored():
+    log = Log(f"visitor,time,url\nZo\xe9,{ISO},/\nZoe\u0301,{ISO},/\n")
+    assert log["client"] == ["Zoé", "Zoé"]
+
+
 def test_a_spreadsheet_may_leave_out_only_cells_that_change_no_page_view():
     log = Log(f"visitor,time,url,status,note\na,{ISO},/a,200\na,{ISO},/b\n")
     assert (log["target"], log.unreadable) == (["/a"], [3])

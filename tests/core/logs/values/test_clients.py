@@ -4,8 +4,6 @@ from tests.support.logs import Log, line
 
 PLAIN = line().decode()
 REST = b'[01/Mar/2026:10:00:00 +0000] "GET / HTTP/1.1" 200 512 "-" "Firefox"'
-VISITORS = ["192.0.2.1", "198.51.100.7", "2001:db8::7"]
-SERVER = "203.0.113.5"
 
 
 @pytest.mark.parametrize(
@@ -21,7 +19,7 @@ SERVER = "203.0.113.5"
         ("192.0.2.1,198.51.100.7 - -", "", "192.0.2.1"),
         ("unknown, 192.0.2.1 - -", "", "192.0.2.1"),
         ("192.0.2.1 10.0.0.1 - -", "", "192.0.2.1"),
-        ("127.0.1.1 192.0.2.1 - -", "", "192.0.2.1"),
+        ("192.0.2.1 203.0.113.9 - -", "", "192.0.2.1"),
         ("203.0.113.9 - -", ' "192.0.2.1, 198.51.100.7"', "192.0.2.1"),
         ("10.0.0.1 - -", ' "192.168.1.5"', "192.168.1.5"),
         ("10.0.0.1 - -", ' "192.0.2.1:4711"', "192.0.2.1"),
@@ -66,25 +64,28 @@ def test_cloudfront_encodes_the_spaces_in_a_forwarded_list():
     assert log["client"] == ["192.0.2.1"]
 
 
-@pytest.mark.parametrize("between", [" ", ":443 ", " 443 "])
-@pytest.mark.parametrize("server", [SERVER, "2001:db8::5"])
-@pytest.mark.parametrize("visitors", [VISITORS[:1], [*VISITORS, "127.0.0.1"]])
-def test_a_virtual_host_that_is_an_address_is_not_the_client(visitors, server, between):
-    front = f"[{server}]" if ":" in server and ":" in between else server
-    log = Log(b"".join(line(client=front + between + visitor) for visitor in visitors))
-    assert (log["client"], set(log["host"])) == (visitors, {server})
+@pytest.mark.parametrize(
+    ("front", "host"),
+    [
+        ("10.0.0.7", "10.0.0.7"),
+        ("203.0.113.5:443", "203.0.113.5"),
+        ("203.0.113.5 443", "203.0.113.5"),
+        ("[2001:db8::5]:443", "2001:db8::5"),
+        ("2001:db8::5 443", "2001:db8::5"),
+    ],
+)
+def test_a_virtual_host_may_be_an_address_that_is_private_or_has_a_port(front, host):
+    log = Log(line(client=f"{front} 192.0.2.1"))
+    assert log.frame["client", "host"].rows() == [("192.0.2.1", host)]
 
 
-@pytest.mark.parametrize("proxy", ["10.0.0.1", "203.0.113.9"])
-@pytest.mark.parametrize("ending", [b' "-" "Firefox"\n', b"\n"])
-def test_forwarded_addresses_before_a_proxy_are_the_clients(proxy, ending):
-    logged = (line(client=f"{visitor} {proxy}").partition(b' "-"')[0] for visitor in VISITORS)
-    log = Log(ending.join([*logged, b""]))
-    assert (log["client"], set(log["host"])) == (VISITORS, {""})
+@pytest.mark.parametrize(
+    ("second", "client"), [("192.0.2.1", "192.0.2.1"), ("10.0.0.1", "203.0.113.5")]
+)
+def test_a_common_line_begins_with_its_host_unless_a_local_proxy_connected(second, client):
+    assert Log(line(client=f"203.0.113.5 {second}").partition(b' "-"')[0])["client"] == [client]
 
 
-@pytest.mark.parametrize("tail", ['"{}"', '"-" "{}"'])
-def test_an_address_in_the_extra_field_that_names_the_host_is_not_the_client(tail):
-    hosts = ["example.com", SERVER, "www.example.com"]
-    log = Log("".join(f"{PLAIN.strip()} {tail.format(host)}\n" for host in hosts))
-    assert log["client"] == ["192.0.2.1"] * 3
+def test_a_pasted_format_says_that_a_public_address_is_the_virtual_host():
+    log = Log(line(client="203.0.113.5 192.0.2.1"), log_format='%v %h %l %u %t "%r" %>s %b')
+    assert log.frame["client", "host"].rows() == [("192.0.2.1", "203.0.113.5")]
