@@ -24,7 +24,8 @@ from profiling.views.dashboard.share_tables import (
 @dashboard_view("Profile", needs_profiles=True)
 def profile(board: Dashboard, number: int) -> HttpResponseBase:
     share = board.share(number)
-    context: dict[str, Any] = {"share": share, "core_weight": CORE_WEIGHT}
+    core_weight = board.tree.run.settings.get("core_weight", CORE_WEIGHT)
+    context: dict[str, Any] = {"share": share, "core_weight": core_weight}
     if share.sessions:
         behaviour = Behaviour(share)
         context |= _pages(board, behaviour) | _paths(board, behaviour) | _visits(board, behaviour)

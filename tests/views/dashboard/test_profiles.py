@@ -60,3 +60,8 @@ def test_two_profiles_are_told_apart_by_their_pages(client, home, run):
     rows = exported(client, f"{home}profiles/compare/", "pages", one=2, other=3)
     pages = column(rows, "Page", "Bike buyers", "Hat buyers")
     assert (pages[0], pages[-1]) == (("/shop/bikes", "1.0", "0.0"), ("/shop", "1.0", "1.0"))
+
+
+def test_the_mined_core_is_explained_by_the_runs_own_core_weight(client, home, run):
+    run.site.runs.update(settings={"core_weight": 0.8})
+    assert "above 0.8;" in client.get(f"{home}profiles/{run.pk}/2/").text
