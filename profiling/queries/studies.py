@@ -9,7 +9,7 @@ from profiling.models.jobs import Job
 from profiling.models.recommendations import Association, Itemset, RecommendationEvaluation, Study
 from profiling.models.runs import Profile
 from profiling.models.sites import Site
-from profiling.queries.jobs import latest_job
+from profiling.queries.jobs import latest_job, unfinished_jobs
 from profiling.queries.period import DAY, Period
 from profiling.queries.recommendations import asked_study, best_links, study_associations
 from profiling.queries.runs import chosen_run
@@ -24,7 +24,7 @@ class Shown:
 
     study: Study | None
     period: Period | None = None  # for the date picker
-    job: Job | None = None  # that makes the study asked for
+    job: Job | None = None  # that makes the study asked for, or one that must end first
     missing: Period | None = None  # the days asked for, if `study` is not of them
 
 
@@ -42,7 +42,12 @@ def shown_study(site: Site, live: Study | None, period: Period, run_id: str | No
     asked = asked_study(site, days.first, days.last, run)
     if asked and asked.finished:
         return Shown(asked, period)
-    return Shown(live, period, asked.job if asked else None, days)
+    return Shown(live, period, (asked and asked.job) or job_of_asked_study(site), days)
+
+
+def job_of_asked_study(site: Site) -> Job | None:
+    """The one under way, if any. The live study's job has no target."""
+    return unfinished_jobs(site).filter(kind=Job.Kind.RECOMMEND).exclude(target=0).first()
 
 
 def _covers(site: Site, live: Study, days: Period) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 
 from profiling.core.recommendations.reasons import Recommendation
 from profiling.exports.download import csv_response
@@ -22,7 +22,7 @@ from profiling.views.common.columns import SESSIONS, Column, page_column
 from profiling.views.common.rendering import show
 from profiling.views.common.tables import Table
 from profiling.views.common.types import SiteRequest
-from profiling.views.recommendations.studies import asked_study
+from profiling.views.recommendations.studies import asked_study, finished_study
 
 CHANCE = Column("score", "Chance", "bar", help="That this comes next, for a visitor who goes on")
 BEST_CELL = "recommendations/best_cell.html"
@@ -82,23 +82,16 @@ def by_profile(request: SiteRequest, site: Site) -> HttpResponseBase:
 
 @site_view
 def page_csv(request: SiteRequest, site: Site) -> HttpResponseBase:
-    rows = page_lists(site, _finished_study(request, site)).order_by("-sessions", "pk")
+    rows = page_lists(site, finished_study(request, site)).order_by("-sessions", "pk")
     lists = (([row.url], row.recommendations) for row in rows.iterator())
     return csv_response(f"{site.slug}-recommendations-by-page.csv", BY_PAGE, ranked_rows(lists))
 
 
 @site_view
 def profile_csv(request: SiteRequest, site: Site) -> HttpResponseBase:
-    found = _profile_lists(_finished_study(request, site))
+    found = _profile_lists(finished_study(request, site))
     rows = ranked_rows(([profile.number, profile.title], each) for profile, each in found)
     return csv_response(f"{site.slug}-recommendations-by-profile.csv", BY_PROFILE, rows)
-
-
-def _finished_study(request: SiteRequest, site: Site) -> Study:
-    shown = asked_study(request, site)
-    if shown.study is None or shown.missing:
-        raise Http404("The recommendations of these days are not worked out yet.")
-    return shown.study
 
 
 def _profile_lists(study: Study | None) -> Iterator[tuple[Profile, list[Recommendation]]]:

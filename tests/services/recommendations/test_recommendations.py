@@ -120,10 +120,12 @@ def test_a_study_of_chosen_days_lasts_until_their_sessions_change(site, college,
     assert queries.asked_study(site, FIRST, FIRST, None) is None
 
 
-def test_only_the_last_few_requests_are_kept(site):
-    for days in [*range(KEPT + 2), KEPT + 1]:
+def test_only_the_last_few_requests_are_kept_and_one_is_made_at_a_time(site):
+    for days in range(KEPT + 2):
+        site.jobs.update(state="done")
         request_study(site, FIRST, LAST + timedelta(days), None)
-    assert site.studies.count() == site.jobs.filter(state="waiting").count() == KEPT
+    request_study(site, FIRST, FIRST, None)
+    assert (site.studies.count(), site.jobs.filter(state="waiting").count()) == (KEPT, 1)
 
 
 def test_only_a_quiet_site_reaches_back_beyond_ninety_days(site, college, run_jobs, monkeypatch):

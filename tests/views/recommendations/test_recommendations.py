@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils.html import escape
 
 from profiling.models.jobs import Job
-from profiling.services.jobs import enqueue
+from profiling.services.jobs import cancel, enqueue
 from tests.support.jobs import do_jobs
 from tests.support.recommendations import WAYS, sessions_of
 from tests.support.runs import upload
@@ -102,6 +102,46 @@ def test_other_days_are_worked_out_for_any_member(ask, client, site, viewer, run
     assert (
         "No sessions in this period" in ask("links", to="2020-01-02", **{"from": "2020-01-01"}).text
     )
+
+
+def test_paging_through_dates_neither_fills_the_queue_nor_stops_a_study(
+    ask, client, site, viewer, run_jobs
+):
+    def start(day):
+        client.post(reverse("study-new", args=[site.slug], query={"to": f"2026-03-{day:02}"}))
+
+    start(2)
+    owners = site.jobs.get(kind="recommend", state="waiting")
+    client.force_login(viewer)
+    for day in range(3, 9):
+        start(day)
+    assert list(site.jobs.filter(kind="recommend").exclude(state="done")) == [owners]
+    assert ask("links", to="2026-03-03").context["shown"].job == owners  # whose end reloads it
+    run_jobs(*KINDS)
+    assert "hx-post" in ask("links", to="2026-03-03").text
+
+
+def test_a_study_that_an_owner_cancelled_is_not_started_again(client, site, viewer):
+    client.force_login(viewer)
+    start = reverse("study-new", args=[site.slug], query={"to": "2026-03-03"})
+    client.post(start)
+    cancel(site.studies.get(live=False).job)
+    client.post(start)
+    assert site.studies.get(live=False).job.state == "cancelled"
+
+
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("links", "links"),
+        ("associations", "pairs"),
+        ("recommendations", "pages"),
+        ("profile-recommendations", "profiles"),
+    ],
+)
+def test_no_export_passes_the_live_study_off_as_that_of_other_days(ask, name, table):
+    assert rows_of(ask(name, export=table))
+    assert ask(name, export=table, to="2026-03-03").status_code == 404
 
 
 def test_the_overview_quotes_the_links_of_its_period_or_names_other_days(

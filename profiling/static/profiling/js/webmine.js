@@ -54,13 +54,16 @@ on("htmx:configRequest", "[data-table]", (control, { detail }) => {
   detail.path = `${location.pathname}?${new URLSearchParams([...others, ...asked.filter(isOwn)])}`;
 });
 
-// An error or the sign-in page is no part of this page, so the browser is sent to show it whole.
+// An error, the sign-in page or a page that has lost the table has no part to swap in, so the
+// browser is sent to show it whole.
 on("htmx:beforeSwap", "body", (_, { detail }) => {
+  const { elt, verb } = detail.requestConfig;
   const asked = new URL(detail.pathInfo.finalRequestPath, location);
   const isRedirected = new URL(detail.xhr.responseURL).pathname !== asked.pathname;
-  if (!detail.isError && !isRedirected) return;
+  const isTableGone =
+    elt.closest("[data-table]") && !detail.serverResponse.includes(`id="${detail.target.id}"`);
+  if (!detail.isError && !isRedirected && !isTableGone) return;
   detail.shouldSwap = false;
-  const { elt, verb } = detail.requestConfig;
   if (elt.matches("[data-poll]")) {
     // Asking goes on through a restart of the server, but not once signed out or the job is gone.
     if (detail.xhr.status < 500) location.reload();
