@@ -30,7 +30,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "webmine_site.static_files.VersionedFiles",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -71,7 +71,6 @@ STATICFILES_DIRS = [  # found without importing either package, which would slow
     for package, folder in [("plotly", "package_data"), ("ninja", "static/ninja")]
 ]
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
-WHITENOISE_IMMUTABLE_FILE_TEST = "."  # every file, as its address has its version
 STORAGES = {"staticfiles": {"BACKEND": "webmine_site.static_files.VersionedStorage"}}
 FILE_UPLOAD_TEMP_DIR = WEBMINE_HOME / "tmp"  # /tmp is often held in memory
 
