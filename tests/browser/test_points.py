@@ -25,3 +25,11 @@ def test_a_file_stays_chosen_for_other_settings_a_sort_and_an_export(page):
     places = [float(row[2]) for row in rows]
     assert places == sorted(places, reverse=True)
     assert len(places) == 3
+
+
+def test_a_sort_never_leaves_the_table_and_the_charts_with_different_points(page):
+    page.goto("/points/", timeout=PATIENCE)
+    page.fill("[name=clusters]", "2")
+    page.get_by_role("button", name="Inliers").click()
+    expect(page.locator("#table-clusters tbody tr")).to_have_count(2)
+    expect(page.locator("#result")).to_contain_text("found 2 clusters")
