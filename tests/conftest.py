@@ -1,3 +1,4 @@
+import fcntl
 import os
 import subprocess
 import sys
@@ -88,8 +89,14 @@ def without_heartbeat():
 
 @pytest.fixture(scope="session")
 def sample_backup(tmp_path_factory):
-    path = tmp_path_factory.mktemp("sample") / "sample.backup"
-    subprocess.run([sys.executable, "-m", "tests.support.sample", path], cwd=ROOT, check=True)
+    """Made once in a run, by whichever of its processes asks first."""
+    own = tmp_path_factory.getbasetemp()
+    path = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "sample.backup"
+    with path.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not path.exists():
+            make = [sys.executable, "-m", "tests.support.sample", path]
+            subprocess.run(make, cwd=ROOT, check=True)
     return path
 
 

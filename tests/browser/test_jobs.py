@@ -25,13 +25,16 @@ def start_the_job(demo_server):
     start()
 
 
-def test_it_asks_on_through_an_outage_and_then_fills_in(page, errors, start_the_job):
+def test_it_fills_in_though_the_server_restarted(page, errors, demo_server, start_the_job):
     page.goto("/sites/waiting/")
     expect(page.locator("#activity")).to_contain_text("the next update is at")
     with page.expect_event("requestfailed"):
-        page.route(POLL, lambda route: route.abort(), times=1)
-    with page.expect_response(lambda response: response.status == 502):
-        page.route(POLL, lambda route: route.fulfill(status=502), times=1)
+        demo_server.kill()
+    try:
+        with page.expect_response(lambda response: response.status == 502):  # as a proxy answers
+            page.route(POLL, lambda route: route.fulfill(status=502), times=1)
+    finally:
+        demo_server.start()
     start_the_job()
     expect(page.get_by_text("No sessions yet")).to_be_visible(timeout=PATIENCE)
     errors.clear()
