@@ -44,6 +44,15 @@ def test_a_last_line_without_its_end_was_cut_if_no_other_is_common(logged, unrea
     assert Log(b"".join(logged).strip()).unreadable == unreadable
 
 
+@pytest.mark.parametrize("front", [b"", b"example.com ", b"Mar  1 10:00:00 web1 nginx: "])
+def test_a_cut_line_is_unreadable_or_loses_only_its_agent(front):
+    whole = front + COMBINED
+    cuts = read(b"".join(whole[:length] + b"\n" for length in range(1, len(whole) - 1)))
+    kept = ["client", "time", "host", "target", "status"]
+    assert_frame_equal(cuts[kept].unique(), read(whole)[kept])
+    assert not cuts["logs_agent"].any()
+
+
 @pytest.mark.parametrize("length", [5, 8, *range(17, 66, 4), 70, 90, 130])
 def test_a_cut_line_is_not_mixed_up_with_the_next(length):
     log = Log(line("/a") + line("/cut", client="198.51.100.7")[:length] + line("/b"))

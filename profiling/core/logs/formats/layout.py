@@ -94,19 +94,20 @@ def _pieces(template: str) -> list[Piece]:
 
 
 def _choose_rule(piece: Piece, is_last: bool, example: str) -> None:
+    """Decide where the value ends."""
     field = piece.field
     if piece.quoted:
         piece.rule = scan.LOOSELY_QUOTED if field == Field.REQUEST else scan.QUOTED
     elif not piece.text and not is_last:  # a host, which ends where the path begins
         piece.rule, piece.stop = scan.WORD, "/"
     elif not piece.text and (field in (Field.AGENT, Field.REQUEST) or piece.name in TAKE_THE_REST):
-        piece.rule, piece.stop = scan.WORD, "\n"
+        piece.rule, piece.stop = scan.WORD, "\n"  # which no line holds
     elif field in (Field.TIME, Field.REQUEST) and piece.text.startswith(ENCLOSING):
         piece.rule, piece.stop = scan.WORD, piece.text[0]
     else:
         piece.rule = RULES.get(piece.name, FIELD_RULES.get(field, scan.LIST))
         piece.stop = piece.text[:1] or " "
-        if field == Field.REQUEST:
+        if field == Field.REQUEST:  # GET /path HTTP/1.1
             piece.inside, piece.times_inside = " ", 2
         else:
             piece.inside = piece.stop

@@ -70,7 +70,8 @@ def _who(head: str) -> tuple[str, str]:
     if not found:
         return "", ""
     (first_word, first), (last_word, last) = found[0], found[-1]
-    host = "".join(HOST.findall(" ".join(head[: first_word.start()].split()[-2:]))[-1:])
+    two_words_before = " ".join(head[: first_word.start()].split()[-2:])
+    host = next(reversed(HOST.findall(two_words_before)), "")
     between = head[first_word.end() : last_word.start()]
     if between.endswith("("):  # in "10.0.0.1 (192.0.2.1)" the first is the proxy
         return host, last
@@ -83,7 +84,7 @@ def _who(head: str) -> tuple[str, str]:
 
 def _address(word: str) -> str:
     """The address in a word, which may have a port after it or the name of a log before it."""
-    for candidate in (word, *word.split(":")[:-3:-1]):
+    for candidate in (word, *reversed(word.split(":")[-2:])):
         if candidate.count(".") == 3 or ":" in candidate:
             with suppress(ValueError):
                 ip_address(candidate)
