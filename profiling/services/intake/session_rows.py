@@ -7,6 +7,7 @@ from django.db import connection
 from profiling.core.sessions import stored
 from profiling.models.intake import Session
 
+COPY_ROWS = 5000  # PostgreSQL stores one part while the next is written
 STATEMENT_ROWS = 1000  # SQLite takes many rows in a statement twice as fast as one in each
 
 
@@ -29,8 +30,8 @@ def insert_sessions(rows: pl.DataFrame, site_id: int) -> None:
 def _copy(table: str, rows: pl.DataFrame, site_id: int) -> None:
     statement = f"COPY {table} FROM STDIN (FORMAT csv)"
     with connection.cursor() as cursor, cursor.copy(statement) as copy:
-        rows = rows.with_columns(site_id=site_id)
-        copy.write(rows.write_csv(include_header=False, quote_style="non_numeric"))
+        for part in rows.with_columns(site_id=site_id).iter_slices(COPY_ROWS):
+            copy.write(part.write_csv(include_header=False))
 
 
 def _insert(table: str, rows: pl.DataFrame, site_id: int) -> None:

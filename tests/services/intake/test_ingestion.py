@@ -1,5 +1,6 @@
 import gzip
 import zipfile
+from datetime import timedelta
 from io import BytesIO
 
 import pytest
@@ -13,7 +14,7 @@ from profiling.models.sites import Site
 from profiling.queries.sessions import day_digests, site_totals
 from profiling.services import jobs
 from profiling.services.intake import building, importing, publishing, uploads
-from tests.support.intake import DAY, MIDNIGHT, crowd, line, stream, visit
+from tests.support.intake import DAY, MIDNIGHT, START, crowd, line, stream, visit
 from tests.support.intake_sites import (
     BUILDING,
     adds_up,
@@ -71,6 +72,13 @@ def test_a_session_crosses_files_and_midnight(site):
     ingest(site, [line("/a", at=MIDNIGHT - 5)])
     assert stored_visits(site) == [["/a", "/b"]]
     assert list(site.sessions.values_list("day__day", "page_views")) == [(1, 2)]
+
+
+def test_a_sessions_row_holds_its_text_as_it_is(site):
+    ingest(site, [line("/a,%22b%22%5CN%27%C3%A9"), line("/b", at=9)])
+    row = site.sessions.get()
+    assert (row.entry, row.referrer, row.device) == ('/a,"b"\\N\'é', "", "desktop")
+    assert (row.start, row.end - row.start) == (START, timedelta(seconds=9))
 
 
 def test_adding_a_day_leaves_the_history_alone(site, monkeypatch):
