@@ -6,13 +6,21 @@ from profiling.models.sites import Site
 from profiling.queries.accounts import administrators, is_last_owner
 from profiling.services.accounts.members import make_owner
 
+ONLY_ADMINISTRATOR = "This is the only administrator. “webmine createsuperuser” makes another."
+
 
 @transaction.atomic
 def delete_account(user: User, heir: User | None = None) -> None:
-    """With its invitations and tokens. `heir` gets the sites that would have no owner left."""
+    """With its invitations and tokens. `heir` gets the sites that would have no owner left.
+
+    An administrator need name none, as the other administrators own every site already.
+    """
     # The locks keep two people from each leaving the other as the last one.
-    if list(administrators().select_for_update()) == [user]:
-        raise InputError("This is the only administrator. `webmine createsuperuser` makes another.")
+    others = [each for each in administrators().select_for_update() if each != user]
+    if user.is_superuser:
+        if not others:
+            raise InputError(ONLY_ADMINISTRATOR)
+        heir = heir or others[0]
     for site in Site.objects.filter(memberships__user=user).select_for_update(no_key=True):
         if is_last_owner(user, site):
             if heir is None:

@@ -22,7 +22,8 @@ def _client(request: HttpRequest) -> str:
     """The address that our outermost proxy saw. Those before it are the client's own word."""
     forwarded = request.headers.get("X-Forwarded-For")
     hops = [*(forwarded.split(",") if forwarded else ()), request.META.get("REMOTE_ADDR", "")]
-    return hops[-1 - settings.WEBMINE_PROXIES :][0].strip()
+    trusted = hops[-1 - settings.WEBMINE_PROXIES :]  # the last hop, and one for each proxy
+    return trusted[0].strip()
 
 
 def _network(client: str) -> str:

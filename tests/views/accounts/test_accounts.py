@@ -2,6 +2,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
 
+from profiling.services.accounts.members import invite, make_owner
 from profiling.services.accounts.tokens import issue_token
 from tests.support.api import caller
 
@@ -27,9 +28,11 @@ def test_a_deleted_owner_is_shut_out_and_the_administrator_gets_the_site(
 ):
     client.force_login(owner)
     api = caller(issue_token(site, owner, "logrotate", "write"))
+    invitation = reverse("join", args=[invite(site, owner, "a friend", "owner")])
     admin_client.post(reverse("account-delete", args=[owner.pk]))
     assert list(site.memberships.values_list("user__username", "role")) == [("admin", "owner")]
     assert (client.get("/").status_code, api.get("/api/v1/site").status_code) == (302, 401)
+    assert client.get(invitation).status_code == 404
 
 
 def test_an_administrators_own_account_is_not_deleted_without_a_password(admin_client, admin_user):
@@ -54,3 +57,10 @@ def test_an_account_stays_if_it_is_needed_or_the_password_is_wrong(
 ):
     assert cause in delete_own(client, User.objects.get(username=name), password)
     assert names() == {"admin", "owner", "viewer"}
+
+
+def test_an_administrator_who_goes_leaves_their_sites_to_another(client, admin_user, site):
+    make_owner(site, admin_user)
+    User.objects.create_superuser("successor")
+    assert "Your account is deleted" in delete_own(client, admin_user, "password")
+    assert list(site.memberships.values_list("user__username", "role")) == [("successor", "owner")]
