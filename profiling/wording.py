@@ -8,11 +8,11 @@ MISSING = "–"
 
 
 def number(value: float | None) -> str:
-    return MISSING if value is None else f"{value:,.0f}"
+    return MISSING if value is None else f"{value:z,.0f}"
 
 
 def decimal(value: float | None, places: int = 3) -> str:
-    return MISSING if value is None else f"{value:,.{places}f}"
+    return MISSING if value is None else f"{value:z,.{places}f}"
 
 
 def percent(share: float | None) -> str:

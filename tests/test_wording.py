@@ -41,3 +41,8 @@ def test_shortened_text_fits_and_keeps_its_end(text, limit):
 )
 def test_a_url_loses_its_first_folders_before_its_name(url, short):
     assert wording.last_folders(url, 15) == short
+
+
+def test_a_figure_that_rounds_to_nothing_has_no_sign():
+    assert (wording.decimal(-0.0001), wording.number(-0.1)) == ("0.000", "0")
+    assert wording.decimal(-0.001) == "-0.001"

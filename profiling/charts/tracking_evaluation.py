@@ -25,7 +25,7 @@ class TrendCharts:
     positions: list[int]
 
     def hits(self, label: str, hits: Hits, least: int) -> Chart:
-        """A mark wherever a profile reaches `least` percent; a pale one for a cross reaction."""
+        """A mark wherever a profile reaches `least` percent; a faint one for a cross reaction."""
         own, best = np.array(hits["own"]), np.array(hits["any"])
         hover = "%{customdata}% after %{x:,} sessions"
         square = {"symbol": "square", "size": 5, "color": "var(--accent)"}

@@ -9,9 +9,7 @@ from profiling.core.recommendations.settings import LEARNED
 from profiling.forms.recommendations import SessionForm
 from profiling.models.sites import Site
 from profiling.queries.advice import advise
-from profiling.queries.recommendations import (
-    live_study,
-)
+from profiling.queries.recommendations import live_study
 from profiling.queries.studies import shown_live
 from profiling.views.common.access import site_view
 from profiling.views.common.addresses import link

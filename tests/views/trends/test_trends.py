@@ -52,7 +52,7 @@ def test_a_change_has_the_name_colour_and_link_of_its_match_in_the_tree(get, fil
     href = reverse("profile", args=[site.slug, match.run_id, match.number])
     assert f'<a href="{href}"><span class="chip c5">Newcomers</span></a>' in page
     assert "appeared on 20 Mar 2026" in page
-    assert "1 other change outside" in get("trends", to="2026-03-10").text
+    assert "1 change outside" in get("trends", to="2026-03-10").text
 
 
 def test_profiles_are_shown_as_of_any_day(get, fill):
