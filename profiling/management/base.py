@@ -44,7 +44,7 @@ class DatabaseCommand(PlainCommand):
     """A command that migrates first, so that it can be the first in an empty data folder."""
 
     def prepare(self) -> None:
-        from profiling.services.schema import migrate
+        from profiling.services.database.schema import migrate
 
         migrate()
 

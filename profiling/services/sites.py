@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from profiling.core.errors import InputError
 from profiling.models.sites import LONGEST_NAME, Site
 from profiling.services.accounts.members import make_owner
-from profiling.services.erasing import empty_journal
+from profiling.services.database.erasing import empty_journal
 
 DELETE_TRIES = 5
 
@@ -20,7 +20,7 @@ def site_named(name: str) -> Site:
     name = name.strip()
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
         raise InputError(f"A site's name needs 1 to {LONGEST_NAME} printable characters.")
-    return Site.objects.get_or_create(name=name, defaults={"slug": free_slug(name)})[0]
+    return Site.objects.get_or_create(name=name, defaults={"slug": lambda: free_slug(name)})[0]
 
 
 def free_slug(name: str) -> str:

@@ -18,7 +18,7 @@ from profiling.models.sites import Site
 from profiling.queries.runs import finished_runs, load_tree
 from profiling.queries.sessions import days_between, load_sessions, session_frame
 from profiling.queries.totals import stored_visits, used_words, vocabulary_of
-from profiling.services.bulk import insert_rows
+from profiling.services.database.bulk import insert_rows
 from profiling.services.jobs import Work, enqueue
 
 

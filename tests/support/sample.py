@@ -91,7 +91,7 @@ def main(path):
     os.environ.update(DJANGO_SETTINGS_MODULE="tests.settings", TEST_DATABASE_URL="")
     django.setup()
     from profiling.services.backup.save import save_backup
-    from profiling.services.schema import migrate
+    from profiling.services.database.schema import migrate
 
     migrate()
     fill()

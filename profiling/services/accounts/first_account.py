@@ -3,7 +3,7 @@ import secrets
 
 from django.contrib.auth.models import User
 
-from profiling.services.schema import alone
+from profiling.services.database.schema import alone
 
 
 @alone()

@@ -8,7 +8,7 @@ from django.utils import timezone
 from profiling.models.accounts import Token
 from profiling.models.sites import Site
 from profiling.queries.credentials import digest
-from profiling.services.patience import waiting_at_most
+from profiling.services.database.patience import waiting_at_most
 
 PREFIX = "webmine_"  # so that people and secret scanners can tell what it is
 

@@ -14,10 +14,10 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from profiling.core.errors import InputError
 from profiling.models.sites import Site
-from profiling.services.backup.dialects import dialect, query
 from profiling.services.backup.file import read_records
 from profiling.services.backup.tables import kept_tables, models_at
-from profiling.services.schema import migrate
+from profiling.services.database.dialects import dialect, query
+from profiling.services.database.schema import migrate
 
 
 def restore_backup(path: Path) -> None:

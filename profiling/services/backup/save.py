@@ -12,9 +12,10 @@ from django.utils import timezone
 
 from profiling.core.errors import InputError
 from profiling.models.sites import Site
-from profiling.services.backup.dialects import dialect, query
 from profiling.services.backup.file import is_backup, write_records
-from profiling.services.backup.tables import Table, kept_tables, models_at
+from profiling.services.backup.tables import kept_tables, models_at
+from profiling.services.database.dialects import dialect, query
+from profiling.services.database.tables import Table
 
 BATCH_BYTES = 8 * 2**20
 BATCH_ROWS = 2000

@@ -1,47 +1,16 @@
 """Which tables a backup holds. They are found from the models, so that none can be forgotten."""
 
 from collections.abc import Set
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.apps.registry import Apps
-from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from profiling.core.errors import InputError
+from profiling.services.database.tables import Column, Table
 
 # Sign-ins, failed sign-ins and live workers mean nothing on another installation.
 LEFT_OUT = {"sessions", "axes", "profiling.worker"}
-
-
-class Column(NamedTuple):
-    name: str
-    kind: str  # Django's type, such as "DateTimeField"
-
-    @property
-    def quoted(self) -> str:
-        return connection.ops.quote_name(self.name)
-
-
-class Table(NamedTuple):
-    name: str
-    columns: list[Column]
-    counter: str | None  # the column that the database numbers, if any
-
-    @property
-    def quoted(self) -> str:
-        return connection.ops.quote_name(self.name)
-
-    @property
-    def column_names(self) -> tuple[str, ...]:
-        return tuple(column.name for column in self.columns)
-
-    @property
-    def with_columns(self) -> str:
-        return f"{self.quoted} ({', '.join(column.quoted for column in self.columns)})"
-
-    def insert_statement(self, placeholder: str) -> str:
-        values = ", ".join([placeholder] * len(self.columns))
-        return f"INSERT INTO {self.with_columns} VALUES ({values})"
 
 
 def models_at(migrations: Set[tuple[str, str]]) -> Apps:

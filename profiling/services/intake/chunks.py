@@ -17,7 +17,7 @@ from profiling.core.threads import in_threads
 from profiling.core.zstd import zstd
 from profiling.models.intake import Chunk, ChunkLines, ChunkText, Upload
 from profiling.queries.uploads import site_rules
-from profiling.services.blobs import sending_blobs
+from profiling.services.database.blobs import sending_blobs
 from profiling.services.intake.parsing import PART_CHUNKS, parse_chunk
 
 MOST_NOTES = 20

@@ -8,7 +8,7 @@ from profiling.models.intake import Upload
 from profiling.models.jobs import Job
 from profiling.models.sites import Site
 from profiling.queries.uploads import built_rules, site_rules
-from profiling.services.erasing import empty_journal
+from profiling.services.database.erasing import empty_journal
 from profiling.services.intake.freezing import frozen_lines, store_frozen
 from profiling.services.intake.masking import mask_runs
 from profiling.services.intake.parsing import parse_chunks

@@ -16,7 +16,7 @@ from profiling.core.threads import in_threads
 from profiling.models.intake import ChunkLines, ChunkText, Upload
 from profiling.models.sites import Site
 from profiling.queries.uploads import site_verdicts
-from profiling.services.blobs import sending_blobs
+from profiling.services.database.blobs import sending_blobs
 from profiling.services.intake.stored_lines import StoredLines, counted_chunks, days_of
 from profiling.services.intake.uploads import MAX_NAME
 

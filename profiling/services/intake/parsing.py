@@ -21,7 +21,7 @@ from profiling.models.intake import Chunk, ChunkLines, ChunkText
 from profiling.models.jobs import Job, Worker
 from profiling.models.sites import Site
 from profiling.queries.uploads import site_rules
-from profiling.services.blobs import sending_blobs
+from profiling.services.database.blobs import sending_blobs
 from profiling.services.jobs import Work
 
 PART_CHUNKS = 4  # parsed by one worker, and stored in one transaction

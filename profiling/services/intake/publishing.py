@@ -15,7 +15,7 @@ from profiling.models.sites import Site
 from profiling.queries.sessions import stored_days
 from profiling.queries.uploads import built_rules, site_verdicts
 from profiling.services import follow_ups
-from profiling.services.blobs import sending_blobs
+from profiling.services.database.blobs import sending_blobs
 from profiling.services.intake.building import Build
 from profiling.services.intake.new_days import NewDays, new_days
 from profiling.services.intake.session_rows import insert_sessions

@@ -6,7 +6,7 @@ from typing import Any
 
 from profiling.core.streams import trends as core
 from profiling.models.trends import Change, Checkpoint, Sighting, TrackedDay
-from profiling.services.bulk import insert_rows
+from profiling.services.database.bulk import insert_rows
 
 CHECKPOINTS_AT_ONCE = 10  # each takes a megabyte or two
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db.models import Model
 
-from profiling.services.backup.dialects import dialect
-from profiling.services.backup.tables import Column, Table
+from profiling.services.database.dialects import dialect
+from profiling.services.database.tables import Column, Table
 
 
 def insert_rows(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:

@@ -2,7 +2,7 @@
 
 from django.db import connection
 
-from profiling.services.patience import waiting_at_most
+from profiling.services.database.patience import waiting_at_most
 
 
 def empty_journal() -> None:

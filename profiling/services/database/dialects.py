@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import psycopg
 from django.db import connection
 
-from profiling.services.backup.tables import Column, Table
+from profiling.services.database.tables import Column, Table
 
 Rows = Iterable[Sequence[Any]]
 
@@ -82,7 +81,9 @@ class PostgreSQL:
 
     def insert(self, table: Table, rows: Rows) -> None:
         """COPY is the quicker for many small rows, but it too would send bytes in hex."""
-        with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+        from psycopg import Cursor  # slow to import, and needless on SQLite
+
+        with connection.wrap_database_errors, Cursor(connection.connection) as cursor:
             if any(column.kind == "BinaryField" for column in table.columns):
                 cursor.executemany(table.insert_statement("%s"), map(_untyped, rows))
                 return

@@ -1,0 +1,1 @@
+"""Where SQLite and PostgreSQL differ: locks, bulk inserts, bytes and whole tables."""
