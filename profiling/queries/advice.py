@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from threading import Lock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from profiling.core.recommendations.reasons import Nearest, Recommendation
 from profiling.core.recommendations.settings import LEARNED, USUAL_LENGTH, RecommendSettings
-from profiling.models.recommendations import StoredRecommender
-from profiling.models.runs import Profile
+from profiling.models.recommendations import StoredRecommender, Study
 from profiling.models.sites import Site
 from profiling.queries.recommendations import live_studies
 
@@ -19,6 +18,14 @@ if TYPE_CHECKING:
     from profiling.core.recommendations.recommender import Recommender
 
 SITES_KEPT = 16
+
+# An answer's only query. Written out, since the ORM would take far longer than the answer itself.
+_LIVE_STUDY = """
+    SELECT study.id, study.finished, study.run_id, profile.label, profile.name
+    FROM profiling_study study
+    LEFT JOIN profiling_profile profile ON profile.run_id = study.run_id AND profile.number = %s
+    WHERE study.site_id = %s AND study.live AND study.finished IS NOT NULL
+"""
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,14 @@ class Loaded(NamedTuple):
     recommender: Recommender
 
 
+class Live(NamedTuple):
+    """What may have changed since a recommender was loaded."""
+
+    built: datetime
+    run: int | None
+    title: str | None  # of the session's profile, which an owner may rename
+
+
 _loaded: dict[int, Loaded] = {}
 _loading = Lock()
 
@@ -44,18 +59,25 @@ _loading = Lock()
 def advise(
     site: Site, urls: Sequence[str], top: int = USUAL_LENGTH, method: str = LEARNED
 ) -> Advice | None:
-    """None until the site's first recommender is published."""
+    """None while the site has no recommender: before its first, or after an upgrade dropped it."""
     settings = RecommendSettings(top=top, method=method)
-    if (loaded := _current(site)) is None:
+    held = _loaded.get(site.pk)
+    profile = held.recommender.nearest(urls) if held else None
+    if (live := _read_live(site, profile)) is None:
+        _loaded.pop(site.pk, None)
         return None
-    built, run, recommender = loaded
+    if (current := _current(site, live.built)) is None:
+        return None
+    if current is not held:
+        return advise(site, urls, top, method)
+    built, run, recommender = current
     return Advice(
-        _renamed(recommender.nearest(urls), run),
+        replace(profile, name=live.title) if profile and live.title else profile,
         recommender.nearest(urls, tracked=True),
         recommender.recommend(urls, settings),
         [url for url in urls if recommender.addresses.find(url) is None],
         built,
-        run,
+        run if run == live.run else None,  # or it was deleted since
     )
 
 
@@ -65,19 +87,15 @@ def warm_up() -> None:
         advise(site, ["/"])
 
 
-def _renamed(profile: Nearest | None, run: int | None) -> Nearest | None:
-    if profile is None or run is None:
-        return profile
-    labels = Profile.objects.filter(run=run, number=profile.id).values_list("label", "name")
-    return next((replace(profile, name=label or name) for label, name in labels), profile)
+def _read_live(site: Site, profile: Nearest | None) -> Live | None:
+    study: Any
+    for study in Study.objects.raw(_LIVE_STUDY, [profile.id if profile else None, site.pk]):
+        return Live(study.finished, study.run_id, study.label or study.name)
+    return None
 
 
-def _current(site: Site) -> Loaded | None:
-    published = live_studies(site).values_list("finished", flat=True).first()
+def _current(site: Site, published: datetime) -> Loaded | None:
     held = _loaded.get(site.pk)
-    if published is None:
-        _loaded.pop(site.pk, None)
-        return None
     # While one thread loads the new recommender, the others answer from the old.
     if (held and held.built == published) or not _loading.acquire(blocking=held is None):
         return held
@@ -93,9 +111,12 @@ def _load(site: Site) -> Loaded | None:
 
     stored = StoredRecommender.objects.filter(study__in=live_studies(site))
     found = stored.values_list("study__finished", "study__run", "data").first()
-    if found is None or found[0] is None:
+    built, run, data = found or (None, None, b"")
+    if built is None:
         return None
+    recommender = load_recommender(bytes(data))
+    recommender.recommend([])  # the first answer is slow, so no other thread should wait for it
     if site.pk not in _loaded and len(_loaded) >= SITES_KEPT:
         _loaded.pop(next(iter(_loaded)), None)
-    loaded = _loaded[site.pk] = Loaded(found[0], found[1], load_recommender(bytes(found[2])))
+    loaded = _loaded[site.pk] = Loaded(built, run, recommender)
     return loaded

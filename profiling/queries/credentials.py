@@ -1,11 +1,20 @@
 """Finding a token or an invitation by its secret, of which only a digest is stored."""
 
 from hashlib import sha256
+from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from profiling.models.accounts import Invitation, Token
+from profiling.models.sites import Site
+
+# Written out, since the ORM took a third of an API request to build it anew each time.
+_SITE_OF_TOKEN = """
+    SELECT site.*, token.id AS token_id, token.scope, token.used_on
+    FROM profiling_token token JOIN profiling_site site ON site.id = token.site_id
+    WHERE token.digest = %s
+"""
 
 
 def digest(secret: str) -> str:
@@ -22,4 +31,8 @@ def find_invitation(code: str) -> Invitation | None:
 
 
 def find_token(secret: str) -> Token | None:
-    return Token.objects.select_related("site").filter(digest=digest(secret)).first()
+    """With just the fields that a request needs. Read each time, so revoking works at once."""
+    site: Any
+    for site in Site.objects.raw(_SITE_OF_TOKEN, [digest(secret)]):
+        return Token(pk=site.token_id, site=site, scope=site.scope, used_on=site.used_on)
+    return None

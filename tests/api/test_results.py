@@ -56,6 +56,12 @@ def test_a_session_gets_its_profile_and_the_next_page_with_a_reason(api):
     assert JOURNEY[1] in profiles[advice["profile"]["id"]]["urls"]
 
 
+def test_an_answer_takes_two_queries(api, django_assert_num_queries):
+    ask(api, {"urls": []})
+    with django_assert_num_queries(2):
+        assert ask(api, {"urls": JOURNEY[:3]}).json()["profile"]
+
+
 def test_an_empty_session_gets_the_labelled_fall_back(api):
     advice = ask(api, {"urls": []}).json()
     assert {each["fallback"] for each in advice["recommendations"]} == {True}

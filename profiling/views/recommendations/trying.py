@@ -29,6 +29,8 @@ def try_session(request: SiteRequest, site: Site) -> HttpResponseBase:
         if advice := advise(site, urls, method=method):
             table = _table(request, advice.recommendations, urls, method)
             context |= {"advice": advice, "table": table}
+        else:  # an upgrade leaves a study without its recommender until a job has learned it again
+            context["shown"] = shown_live(site, None)
     return show(request, "recommendations/try.html", context)
 
 

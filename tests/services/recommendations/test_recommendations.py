@@ -62,6 +62,14 @@ def test_a_site_with_a_token_has_its_recommender_loaded_before_it_asks(site, own
 def test_a_renamed_profile_is_answered_by_its_new_name(site, college):
     site.runs.get().profiles.update(label="Applicants")
     assert advise(site, ["/courses", "/fees"]).profile.name == "Applicants"
+    site.runs.get().profiles.update(label="", name="Courses")
+    assert advise(site, ["/courses", "/fees"]).profile.name == "Courses"
+
+
+def test_a_deleted_run_is_no_longer_named(site, college):
+    assert advise(site, ["/courses", "/fees"]).run == site.runs.get().pk
+    site.runs.get().delete()
+    assert advise(site, ["/courses", "/fees"]).run is None
 
 
 def test_the_old_answers_stand_until_the_new_are_published(site, college, run_jobs, monkeypatch):

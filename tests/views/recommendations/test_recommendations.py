@@ -5,6 +5,8 @@ from django.urls import reverse
 from django.utils.html import escape
 
 from profiling.models.jobs import Job
+from profiling.models.recommendations import StoredRecommender
+from profiling.queries import advice
 from profiling.services.jobs import cancel, enqueue
 from tests.support.jobs import do_jobs
 from tests.support.recommendations import WAYS, sessions_of
@@ -52,6 +54,13 @@ def test_a_tried_session_gets_its_profile_and_next_pages(ask):
     assert "This looks like the profile" in response.text
     assert "Ignored, since no session opened it" in response.text
     assert "at most 1,000 URLs" in ask("try-session", pages="/\n" * 1001).text
+
+
+def test_trying_a_session_waits_for_the_recommender_that_an_upgrade_dropped(ask, site, monkeypatch):
+    monkeypatch.setattr(advice, "_loaded", {})
+    StoredRecommender.objects.all().delete()
+    enqueue(Job.Kind.RECOMMEND, site)
+    assert "Learning from your visitors" in ask("try-session", pages="/").text
 
 
 def test_associations_are_shown_for_one_page_or_profile(ask, site):
