@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from django.http import StreamingHttpResponse
@@ -10,8 +10,12 @@ BYTE_ORDER_MARK = "\ufeff"  # without it Excel reads UTF-8 as the local code pag
 
 
 def csv_response(filename: str, header: Sequence[str], rows: Rows) -> StreamingHttpResponse:
+    return streamed_csv(filename, csv_chunks(header, rows))
+
+
+def streamed_csv(filename: str, chunks: Iterable[str]) -> StreamingHttpResponse:
     return StreamingHttpResponse(
-        chain([BYTE_ORDER_MARK], csv_chunks(header, rows)),
+        chain([BYTE_ORDER_MARK], chunks),
         content_type="text/csv; charset=utf-8",
         headers=attachment(filename),
     )

@@ -5,15 +5,15 @@ import polars as pl
 from profiling.exports.csv import FORMULA_STARTS, TextStream
 
 ROWS_AT_ONCE = 100_000
+_FORMULA = rf"^\s*[{pl.escape_regex(''.join(FORMULA_STARTS))}]"
+FORMULAS_AS_TEXT = pl.col(pl.String).str.replace(_FORMULA, "'$0")
 
 
 def write_frame(stream: TextStream, frame: pl.DataFrame) -> None:
     """Times are taken to be in UTC."""
-    formula = rf"^\s*[{pl.escape_regex(''.join(FORMULA_STARTS))}]"
-    safe = pl.col(pl.String).str.replace(formula, "'$0")
     stream.write(",".join(frame.columns) + "\n")
     for rows in frame.iter_slices(ROWS_AT_ONCE):
-        text = rows.with_columns(safe).write_csv(
+        text = rows.with_columns(FORMULAS_AS_TEXT).write_csv(
             include_header=False, datetime_format="%Y-%m-%dT%H:%M:%SZ", float_precision=4
         )
         stream.write(text)

@@ -28,10 +28,11 @@ class Addresses:
     """
 
     def __init__(self, index: Mapping[str, int], offered: Iterable[str]) -> None:
-        """Every spelling of an `offered` page stands for it, so that it is known to be seen."""
+        """All of a page's spellings stand for one: the `offered`, or else the last in `index`."""
         plain = {url: plain_spelling(url) for url in index}
         self.spellings = {plain[url]: index[url] for url in (*index, *offered)}
         self.index = {url: self.spellings[plain[url]] for url in index}
+        # By path: the parameters that tell its pages apart.
         self.naming: dict[str, set[str]] = defaultdict(set)
         for url in self.spellings:
             path, _, query = url.partition("?")

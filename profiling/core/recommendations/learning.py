@@ -14,11 +14,9 @@ from profiling.core.recommendations.counting.evidence import collect
 from profiling.core.recommendations.counting.folders import folders_above
 from profiling.core.recommendations.counting.groups import lay_groups
 from profiling.core.recommendations.loops import NONE
-from profiling.core.recommendations.ranking.candidates import shortlist
+from profiling.core.recommendations.ranking.candidates import Shortlister
 from profiling.core.recommendations.ranking.fitting import Examples, fit
 from profiling.core.recommendations.ranking.questions import sample_steps
-from profiling.core.recommendations.ranking.sieves import SIEVES
-from profiling.core.recommendations.ranking.tally import new_desk
 from profiling.core.recommendations.recommender import Recommender
 from profiling.core.recommendations.recounting import recounted
 from profiling.core.recommendations.safety.pages import public_pages
@@ -72,7 +70,7 @@ class Past:
         groups = lay_groups(mined, tracked, self.index, public)
         evidence = collect(known, public, groups, self.above)
         questions, wanted, _ = sample_steps(held_out, limit)
-        lists = shortlist(evidence, questions, SIEVES[LEARNED], _CANDIDATES, new_desk(evidence))
+        lists = Shortlister(evidence).shortlist(questions, LEARNED, _CANDIDATES)
         hits = lists.pages == wanted[:, None]
         kept = hits.any(axis=1) & (lists.ranked > 0)
         return Examples(lists.features[kept], lists.pages[kept] != NONE, hits[kept].argmax(axis=1))

@@ -19,6 +19,6 @@ def for_profile(
     urls = sorted(
         (url for url in profile.urls if url in public), key=lambda url: -profile.urls[url]
     )
-    own = [from_profile(profile, url, profile.urls[url]) for url in urls]
+    own = [from_profile(profile, url, round(profile.urls[url], 6)) for url in urls]
     onward = by_page.get(urls[0], []) if urls else []
     return [*own, *(each for each in onward if each.url not in urls)][:USUAL_LENGTH]

@@ -16,13 +16,12 @@ from profiling.core.recommendations.counting.groups import NEAR, find_cosines
 from profiling.core.recommendations.loops import NONE
 from profiling.core.recommendations.nearest_profile import from_profile
 from profiling.core.recommendations.ranking import explaining
-from profiling.core.recommendations.ranking.candidates import shortlist
+from profiling.core.recommendations.ranking.candidates import Shortlister
 from profiling.core.recommendations.ranking.features import signal_of
 from profiling.core.recommendations.ranking.questions import Questions
 from profiling.core.recommendations.ranking.ranker import Ranker
 from profiling.core.recommendations.ranking.shortlists import Shortlists
-from profiling.core.recommendations.ranking.sieves import SIEVES
-from profiling.core.recommendations.ranking.tally import EARLIER_SHARE, Desk, new_desk
+from profiling.core.recommendations.ranking.tally import EARLIER_SHARE
 from profiling.core.recommendations.reasons import KINDS, Nearest, Recommendation
 from profiling.core.recommendations.settings import (
     LEARNED,
@@ -31,24 +30,26 @@ from profiling.core.recommendations.settings import (
     RecommendSettings,
 )
 
-_BATCH = 200
+_BATCH = 200  # sessions
 _DEFAULTS = RecommendSettings()
 
 
 @dataclass(frozen=True, eq=False)
 class Recommender:
-    """Made by `learning.learn`. It never changes, so threads may share it."""
+    """Made by `learning.learn`. Threads may share it."""
 
     urls: Sequence[str]
     profiles: Sequence[Profile]  # the run's, then the tracker's
     evidence: Evidence
     ranker: Ranker
-    _free_desks: list[Desk] = field(default_factory=list, init=False, repr=False)
+    _idle: list[Shortlister] = field(default_factory=list, init=False, repr=False)
 
     @cached_property
     def addresses(self) -> Addresses:
-        opened = np.flatnonzero(self.evidence.pages.opened).tolist()
-        return Addresses({self.urls[page]: page for page in opened}, self.public_urls)
+        opened = self.evidence.pages.opened
+        rising = np.argsort(opened, kind="stable")
+        index = {self.urls[page]: page for page in rising[opened[rising] > 0].tolist()}
+        return Addresses(index, self.public_urls)
 
     @cached_property
     def public_urls(self) -> dict[str, int]:
@@ -84,12 +85,12 @@ class Recommender:
 
     def score(self, questions: Questions, method: str) -> Shortlists:
         """Each question's candidates, with a score that is higher for the better."""
-        try:  # each thread that is at work needs a desk, and making one takes time
-            desk = self._free_desks.pop()
+        try:  # each thread that is at work needs its own, and making one takes time
+            shortlister = self._idle.pop()
         except IndexError:
-            desk = new_desk(self.evidence)
-        lists = shortlist(self.evidence, questions, SIEVES[method], MAX_TOP, desk)
-        self._free_desks.append(desk)
+            shortlister = Shortlister(self.evidence)
+        lists = shortlister.shortlist(questions, method, MAX_TOP)
+        self._idle.append(shortlister)
         self.ranker.rate(lists)
         return lists
 
@@ -130,6 +131,8 @@ class Recommender:
         if kind == explaining.PROFILE:
             return from_profile(self.profiles[source], self.urls[page], score)
         name = "" if source == NONE else self.urls[source]
-        if kind == explaining.FOLDER:
+        if name and name not in self.public_urls:  # reasons get published too
+            name = "the same folder" if kind == explaining.FOLDER else "the same page"
+        elif kind == explaining.FOLDER:
             name = folder_name(name)
         return Recommendation(self.urls[page], score, KINDS[kind], name, count, total)

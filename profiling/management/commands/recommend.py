@@ -6,7 +6,7 @@ from profiling.core.errors import InputError
 from profiling.core.recommendations.addresses import Addresses
 from profiling.core.recommendations.settings import LEARNED, MAX_SESSION_URLS, RecommendSettings
 from profiling.exports.csv import write_csv
-from profiling.exports.recommendations import BY_PAGE, BY_SESSION, ranked_rows, session_rows
+from profiling.exports.recommendations import BY_PAGE, BY_SESSION, ranked_csv, session_rows
 from profiling.management.base import add_settings, settings_from
 from profiling.management.files import LogCommand
 
@@ -41,7 +41,8 @@ class Command(LogCommand):
             self.stderr.write(note, str)
         if asked is None:
             lists = (([url], found) for url, found in recommender.by_page(settings))
-            write_csv(self.stdout, BY_PAGE, ranked_rows(lists))
+            for chunk in ranked_csv(BY_PAGE, lists):
+                self.stdout.write(chunk)
         else:
             self.point_out_unknown(asked, recommender.addresses)
             answers = recommender.recommend_each(asked, settings)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from django.http import HttpRequest, HttpResponseBase
 
 from profiling.core.recommendations.reasons import Recommendation
-from profiling.exports.download import csv_response
-from profiling.exports.recommendations import BY_PAGE, BY_PROFILE, ranked_rows
+from profiling.exports.download import streamed_csv
+from profiling.exports.recommendations import BY_PAGE, BY_PROFILE, ranked_csv
 from profiling.models.recommendations import PageList, Study
 from profiling.models.runs import Profile
 from profiling.models.sites import Site
@@ -84,14 +84,14 @@ def by_profile(request: SiteRequest, site: Site) -> HttpResponseBase:
 def page_csv(request: SiteRequest, site: Site) -> HttpResponseBase:
     rows = page_lists(site, finished_study(request, site)).order_by("-sessions", "pk")
     lists = (([row.url], row.recommendations) for row in rows.iterator())
-    return csv_response(f"{site.slug}-recommendations-by-page.csv", BY_PAGE, ranked_rows(lists))
+    return streamed_csv(f"{site.slug}-recommendations-by-page.csv", ranked_csv(BY_PAGE, lists))
 
 
 @site_view
 def profile_csv(request: SiteRequest, site: Site) -> HttpResponseBase:
     found = _profile_lists(finished_study(request, site))
-    rows = ranked_rows(([profile.number, profile.title], each) for profile, each in found)
-    return csv_response(f"{site.slug}-recommendations-by-profile.csv", BY_PROFILE, rows)
+    chunks = ranked_csv(BY_PROFILE, (([each.number, each.title], offers) for each, offers in found))
+    return streamed_csv(f"{site.slug}-recommendations-by-profile.csv", chunks)
 
 
 def _profile_lists(study: Study | None) -> Iterator[tuple[Profile, list[Recommendation]]]:

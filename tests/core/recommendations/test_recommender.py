@@ -135,7 +135,20 @@ def test_a_page_that_nobody_left_yet_borrows_from_its_folder():
     assert recommender.recommend(["/bikes/new"])[0].url == "/bikes-guide"
     first = recommender.recommend(["/tents/new"])[0]
     assert first.url == "/tents-guide"
-    assert first.reason == "300 of 300 clicks on from a page in /tents/ led here."
+    assert first.reason == "300 of 300 clicks on from a page in the same folder led here."
+
+
+def test_a_reason_names_the_folder_of_a_public_page():
+    recommender = learn(Past(sessions_of({"/tents/old /guide": 9, "/tents/new": 3})))
+    first = recommender.recommend(["/tents/new"])[0]
+    assert first.reason == "9 of 9 clicks on from a page in /tents/ led here."
+
+
+def test_a_page_that_is_kept_back_is_read_in_its_usual_spelling_and_not_named():
+    visits = [["/cart/", "/news"]] * 50 + [["/other"]] * 5 + [["/CART", "/other"]]
+    first = learn(Past(Sessions.from_lists(visits))).recommend(["/cart/"])[0]
+    assert first.url == "/news"
+    assert first.reason == "50 of 50 sessions that opened the same page went straight here."
 
 
 @given(st.lists(st.lists(PAGES, max_size=6), max_size=20), st.lists(PAGES, max_size=4))
@@ -147,6 +160,7 @@ def test_every_method_offers_just_the_public_pages_not_yet_seen(visits, session)
         found = recommender.recommend(session, by(method))
         assert sorted(urls_of(found)) == sorted(allowed)
         assert all(0 < each.count <= each.total for each in found)
+        assert {each.source for each in found} <= {"", "the same page", *recommender.public_urls}
         assert [each.score for each in found] == sorted((e.score for e in found), reverse=True)
 
 

@@ -1,5 +1,9 @@
 """Making shortlists: gather a session's candidates, sift them, and describe those that stay."""
 
+from typing import Any, cast
+
+from numba import typeof
+
 from profiling.core.arrays import Floats, Ints, Singles
 from profiling.core.recommendations.counting.evidence import Evidence, Pages
 from profiling.core.recommendations.counting.groups import find_cosines
@@ -11,17 +15,25 @@ from profiling.core.recommendations.ranking.features import describe
 from profiling.core.recommendations.ranking.paths import add_paths
 from profiling.core.recommendations.ranking.questions import Questions
 from profiling.core.recommendations.ranking.shortlists import Shortlists
-from profiling.core.recommendations.ranking.sieves import Sieve
+from profiling.core.recommendations.ranking.sieves import SIEVES, Sieve
 from profiling.core.recommendations.ranking.signals import add_folder, add_neighbours, add_profile
-from profiling.core.recommendations.ranking.tally import Desk, Tally, row_of
+from profiling.core.recommendations.ranking.tally import Desk, Tally, new_desk, row_of
+from profiling.core.recommendations.settings import LEARNED
 
 
-def shortlist(
-    evidence: Evidence, questions: Questions, sieve: Sieve, length: int, desk: Desk
-) -> Shortlists:
-    lists = Shortlists.empty(len(questions.ends), length)
-    _shortlist(evidence, questions, sieve, desk, lists)
-    return lists
+class Shortlister:
+    """For one thread at a time, since it has working space of its own."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence, self.desk = evidence, new_desk(evidence)
+        # numba would work out the types of all these arrays at each call: a seventh of an answer.
+        example = evidence, Questions.of([]), SIEVES[LEARNED], self.desk, Shortlists.empty(0, 0)
+        self._kernel = cast(Any, _shortlist).compile(tuple(map(typeof, example)))
+
+    def shortlist(self, questions: Questions, method: str, length: int) -> Shortlists:
+        lists = Shortlists.empty(len(questions.ends), length)
+        self._kernel(self.evidence, questions, SIEVES[method], self.desk, lists)
+        return lists
 
 
 @kernel
