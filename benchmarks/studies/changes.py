@@ -26,7 +26,7 @@ MOVES = {  # the group's traffic before and after, and the site's restlessness
     "Triples, while all wander": (1, 3, WANDERING),
     "Doubles, while all wander": (1, 2, WANDERING),
 }
-CHANGE_DAY, TRIALS = 28, 5
+CHANGE_DAY, TRIALS = 28, 10
 
 
 def false_changes(daily, spread, correlation):

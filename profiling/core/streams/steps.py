@@ -3,19 +3,16 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import chdtri, stdtr
 
-from profiling.core.arrays import Floats
+from profiling.core.arrays import Flags, Floats, Longs
 from profiling.core.streams.changes import WEEK
-from profiling.core.streams.noise import ratio, wandering
-
-Counts = NDArray[np.int64]
+from profiling.core.streams.noise import inflation, ratio
 
 LEAST_DAYS = 3  # on each side of a step, so that a burst of a day or two is none
 LEAST_SLOPE = 10  # days
 DAILY_RISK = 0.0002  # of a false step on one day, shared among all the profiles
-VOLUME_RISK = 0.001
+VOLUME_RISK = 0.001  # lenient, since sessions a day also swing with the whole site
 SLOPE_HANDICAP = 0.9  # a slope must fit clearly better than a sudden step
 
 
@@ -25,7 +22,7 @@ class Step(NamedTuple):
 
 
 def find_steps(
-    counts: Counts, sampled: Counts, totals: Counts, weekdays: Counts, starts: Counts
+    counts: Longs, sampled: Longs, totals: Longs, weekdays: Longs, starts: Longs
 ) -> dict[int, Step]:
     """By row, each profile's most marked step since its day in `starts`, if significant.
 
@@ -61,7 +58,7 @@ class _Fit:
     The methods take the number of one shape for each row.
     """
 
-    def __init__(self, values: Floats, weights: Floats, weekdays: Counts, shapes: Floats) -> None:
+    def __init__(self, values: Floats, weights: Floats, weekdays: Longs, shapes: Floats) -> None:
         self.weights, self.weekdays, self.shapes = weights, weekdays, shapes
         self.rows = np.arange(len(values))
         self.is_weekday = weekdays[:, None] == np.arange(WEEK)
@@ -73,22 +70,20 @@ class _Fit:
         self.heights = ratio((weights * self.values) @ shapes.T, information)
         self.explained = self.heights**2 * information  # of the sum of squares
 
-    def chance(self, chosen: Counts, daily: Floats) -> Floats:
+    def chance(self, chosen: Longs, daily: Floats) -> Floats:
         """The two-sided p-value."""
         fitted = (self.weekday_weights > 0).sum(axis=1) + 1
         freedom = np.maximum((self.weights > 0).sum(axis=1) - fitted, 1)
-        scales = np.sqrt(self.weights)
-        restlessness = wandering(self._residuals(chosen) * scales, freedom, daily)
-        noise = restlessness.inflation(self._off_weekday(self.shapes[chosen]) * scales)
+        noise = inflation(self._residuals(chosen) * np.sqrt(self.weights), freedom, daily)
         return 2 * stdtr(freedom, -np.sqrt(self.explained[self.rows, chosen] / noise))
 
-    def holds(self, chosen: Counts) -> NDArray[np.bool_]:
+    def holds(self, chosen: Longs) -> Flags:
         """Whether each of the last days is nearer the new level than the old."""
         moved = self.heights[self.rows, chosen, None] * self.shapes[chosen]
         nearer = self._residuals(chosen) * moved > -(moved**2) / 2
         return nearer[:, -LEAST_DAYS:].sum(axis=1) == LEAST_DAYS
 
-    def _residuals(self, chosen: Counts) -> Floats:
+    def _residuals(self, chosen: Longs) -> Floats:
         heights = self.heights[self.rows, chosen, None]
         return self.values - heights * self._off_weekday(self.shapes[chosen])
 
@@ -98,7 +93,7 @@ class _Fit:
         return (values - means[:, self.weekdays]) * (self.weights > 0)
 
 
-def _shapes(days: Counts) -> tuple[Floats, Counts, NDArray[np.bool_]]:
+def _shapes(days: Longs) -> tuple[Floats, Longs, Flags]:
     """A row for each candidate step; its first day; and whether it is a slope from that day on."""
     firsts = np.concatenate([days, days[: max(len(days) - LEAST_SLOPE + 1, 0)]])
     gradual = np.arange(len(firsts)) >= len(days)
