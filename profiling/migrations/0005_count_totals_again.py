@@ -12,6 +12,7 @@ def count_again(apps: Any, schema_editor: Any) -> None:
         if not jobs.filter(site=site, kind="totals", state="waiting").exists():
             jobs.create(site_id=site, kind="totals", lane="totals 0", is_long=False)
     blocks.all().delete()
+    apps.get_model("profiling", "TotalsVocabulary").objects.all().delete()
 
 
 class Migration(migrations.Migration):

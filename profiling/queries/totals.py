@@ -80,9 +80,9 @@ class Totals:
         return live_blocks(self.site).filter(run=self.run).exists()
 
     def daily(self, shelf: Shelf, only: Only = None) -> pl.DataFrame:
-        """The rows of each day."""
-        parts = sorted(self._parts(shelf, only).values_list("pk", "daily"))  # for steady paging
-        rows = shelf.unpack((data for _, data in parts), daily=True)
+        """The rows of each day, in an order that does not depend on when they were counted."""
+        parts = sorted(self._parts(shelf, only).values_list("block__first_day", "shard", "daily"))
+        rows = shelf.unpack((data for *_, data in parts), daily=True)
         return pl.DataFrame(self._wanted(shelf, rows, only))
 
     def rows(self, shelf: Shelf, only: Only = None) -> pl.DataFrame:

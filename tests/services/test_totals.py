@@ -140,6 +140,15 @@ def test_totals_of_an_older_format_are_counted_again_after_the_upgrade(site, run
     assert site_traffic(totals_of(site)).sessions == 1
 
 
+def test_an_upload_deleted_just_before_the_upgrade_leaves_no_url(site, run_jobs):
+    upload(site, run_jobs, log_of([[BIKES]]))
+    delete_upload(upload(site, run_jobs, log_of([[HATS]], APRIL)))
+    run_jobs(Job.Kind.DELETE_UPLOAD)
+    import_module("profiling.migrations.0005_count_totals_again").count_again(apps, None)
+    run_jobs(Job.Kind.TOTALS)
+    assert set(vocabulary_of(site)) == {"", *BIKES}
+
+
 def test_a_new_run_is_counted_without_reading_the_sessions_again(site, run_jobs):
     upload(site, run_jobs, log_of([[BIKES], [HATS, HATS]]))
     site.days.update(views=b"")

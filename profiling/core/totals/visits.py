@@ -4,18 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import polars as pl
 from polars import col
 
-from profiling.core.arrays import Ints
+from profiling.core.arrays import Ints, Longs
+from profiling.core.durations import HOUR_SECONDS
 from profiling.core.sessions.days import EPOCH
 from profiling.core.sessions.table import Sessions
 from profiling.core.totals import shelves
 from profiling.core.totals.shelves import Columns
 from profiling.core.totals.sums import add_up
 from profiling.core.vocabulary import Vocabulary, only_used
+
+QUARTER_HOUR = HOUR_SECONDS // 4  # every zone is a whole number of them from UTC
 
 
 @dataclass(frozen=True)
@@ -59,13 +64,12 @@ class Clicks:
         """`facts` has each session's day, start, end, visitor, referrer and device."""
         pages = words.renumber(sessions.pages, sessions.urls)
         referrers = facts["referrer"].unique().sort()
-        start = pl.from_epoch("start").dt.replace_time_zone("UTC").dt.convert_time_zone(zone)
         rows = facts.select(
             "visitor",
             "start",
             day=col("day").cast(pl.Int32) + EPOCH.toordinal(),
             seconds=col("end") - col("start"),
-            hour=start.dt.hour(),
+            hour=_hours(sessions.starts, ZoneInfo(zone)),
             device=col("device").cast(pl.Enum(shelves.DEVICES)).to_physical(),
             referrer=col("referrer").replace_strict(referrers, words.number(referrers)),
             views=sessions.lengths,
@@ -100,3 +104,10 @@ class Clicks:
             for step, name in enumerate(shelves.PATH)
         }
         return Visits(self.sessions | path | {"pages": np.bincount(visited["session"])}, visited)
+
+
+def _hours(times: Longs, zone: ZoneInfo) -> Ints:
+    """By the zone data that also decide a session's day. polars has its own, with fewer zones."""
+    quarters, places = np.unique(times // QUARTER_HOUR, return_inverse=True)
+    hours = [datetime.fromtimestamp(at, zone).hour for at in (quarters * QUARTER_HOUR).tolist()]
+    return np.array(hours, np.int32).take(places)

@@ -10,7 +10,6 @@ from profiling.core.streams.state import dump_trends, load_trends
 from profiling.core.totals.blocks import plan_blocks
 from profiling.models.sites import Site
 from profiling.models.trends import Checkpoint, TrackedDay
-from profiling.queries.period import Period
 from profiling.queries.sessions import daily_traffic, day_digests, load_sessions
 from profiling.queries.trends import memory_days
 from profiling.services import follow_ups
@@ -81,12 +80,12 @@ def _daily_sessions(site: Site, days: set[date]) -> Iterator[tuple[date, Session
     """Those of the days that still have sessions. Reading many at once is far quicker."""
     sizes = {row.day: row.sessions for row in daily_traffic(site) if row.day in days}
     for block in plan_blocks(sizes):
-        sessions = load_sessions(site, block[0], block[-1])
+        sessions, start = load_sessions(site, block[0], block[-1]), 0
+        # Not cut at midnights: the site may have a new time zone that its days do not have yet.
         for day in block:
-            period = Period(day, day, site.zone)
-            midnights = [int(period.start.timestamp()), int(period.end.timestamp())]
-            if own := sessions.take(slice(*sessions.starts.searchsorted(midnights))):
+            if own := sessions.take(slice(start, start + sizes[day])):
                 yield day, own
+            start += sizes[day]
 
 
 def _distrust_changed(results: list[Learned], sources: dict[date, str]) -> None:

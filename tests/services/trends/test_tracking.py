@@ -133,6 +133,15 @@ def test_each_day_has_its_own_sessions_in_a_zone_whose_clocks_change(site, uploa
     assert set(site.tracked_days.values_list("day", "sessions")) == set(stored)
 
 
+def test_days_are_learned_as_stored_while_a_new_zone_awaits_its_rebuild(site, upload, run_jobs):
+    upload(site, days(0, 12))
+    change_rules(site, Rules(time_zone="America/New_York"))
+    set_memory(site, 10)
+    run_jobs("track")
+    stored = site.days.filter(sessions__gt=0).values_list("day", "sessions")
+    assert set(site.tracked_days.values_list("day", "sessions")) == set(stored)
+
+
 def test_a_longer_memory_remembers_more(site, upload, settle):
     upload(site, days(0, 26))
     before = tracked_profiles(site)[0].sessions
