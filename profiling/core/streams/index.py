@@ -14,7 +14,7 @@ from profiling.core.similarity.sets import set_similarity
 from profiling.core.streams.layout import SLOTS, Record, Table
 
 ROWS = 8192  # pages that are equal modulo this share a row, so the size does not depend on them
-SMALL = 2  # main pages; the last row has the cells with no more, of which one page is a large part
+SMALL = 2  # main pages; one shared page may match so small a cell, so an extra row marks them
 WORD = 64
 
 
@@ -76,18 +76,18 @@ def touch(cells: Table, index: Index, query: Table, least: int) -> int:
         index.marks[page] = True
     count = 0
     for word in range(index.holders.shape[1]):
-        once = twice = thrice = 0
+        once = twice = thrice = 0  # bits of the cells met at least so often
         for page in query:
             holders = index.holders[page % ROWS, word]
             thrice |= twice & holders
             twice |= once & holders
             once |= holders
         enough = once if least == 1 else twice if least == 2 else thrice
-        candidates = enough | once & index.holders[ROWS, word]
+        candidates = enough | (once & index.holders[ROWS, word])
         while candidates:
             number = word * WORD + trailing_zeros(candidates)  # type: ignore[call-arg]
             candidates &= candidates - 1
-            cell, shared = cells[number], 0
+            cell, shared = cells[number], 0  # counted exactly, since pages share rows
             for slot in range(cell["size"]):
                 shared += index.marks[cell["pages"][slot]]
             if shared >= (1 if cell["size"] <= SMALL else least):

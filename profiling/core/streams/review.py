@@ -58,7 +58,10 @@ def _trim_store(network: Record, cells: Table, index: Index) -> None:
 
 @inner
 def _weakest(cells: Table, numbers: Table, count: int, room: int) -> int:
-    """How many of the cells `numbers[:count]` exceed the room. The weakest so many move first."""
+    """By how many the cells `numbers[:count]` exceed the room.
+
+    That many of the least stimulated are sorted to the front of `numbers`. The rest is overwritten.
+    """
     excess = count - room
     for position in range(count if excess > 0 else 0):
         number, place = numbers[position], min(position, excess)

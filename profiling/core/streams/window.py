@@ -8,27 +8,25 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 import numpy as np
-from numpy.typing import NDArray
 
+from profiling.core.arrays import Ints, Longs
 from profiling.core.sessions.table import Sessions
 from profiling.core.streams.prototypes import Pages, Prototypes
 from profiling.core.vocabulary import Vocabulary
 
 DAYS = 56
 SAMPLE = 4000  # sessions of each day
-UNSURE = -1
-
-Counts = NDArray[np.int64]
+UNSURE = -1  # in place of a row: the session must be compared with the prototypes again
 
 
 @dataclass
 class Window:
     """Days with sessions, oldest first. `offsets` and `views` hold the sample, day after day."""
 
-    days: Counts = field(default_factory=lambda: np.zeros(0, np.int64))  # ordinals
-    totals: Counts = field(default_factory=lambda: np.zeros(0, np.int64))
-    offsets: Counts = field(default_factory=lambda: np.zeros(1, np.int64))
-    views: NDArray[np.int32] = field(default_factory=lambda: np.zeros(0, np.int32))
+    days: Longs = field(default_factory=lambda: np.zeros(0, np.int64))  # ordinals
+    totals: Longs = field(default_factory=lambda: np.zeros(0, np.int64))
+    offsets: Longs = field(default_factory=lambda: np.zeros(1, np.int64))
+    views: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
 
     def __post_init__(self) -> None:
@@ -37,7 +35,7 @@ class Window:
         self._rows = np.full(len(self.offsets) - 1, UNSURE)
 
     @property
-    def sampled(self) -> Counts:
+    def sampled(self) -> Longs:
         """Sessions of each day."""
         return np.minimum(self.totals, SAMPLE)
 
@@ -50,7 +48,7 @@ class Window:
 
     def add(self, day: date, sessions: Sessions) -> None:
         """Move on to a day, given its `numbered` sessions."""
-        dropped = self.sampled[: 1 - DAYS].sum()
+        dropped = self.sampled[: -(DAYS - 1)].sum()  # the sessions of the day that makes room
         self.days = np.append(self.days, day.toordinal())[-DAYS:]
         self.totals = np.append(self.totals, len(sessions))[-DAYS:]
         size = self.sampled[-1]
@@ -66,7 +64,7 @@ class Window:
         urls, self.vocabulary = self.vocabulary.words, Vocabulary()
         self.views = self.vocabulary.renumber(self.views, urls)
 
-    def count(self, prototypes: Prototypes) -> Counts:
+    def count(self, prototypes: Prototypes) -> Longs:
         """Sampled sessions, with a row for each prototype and a column for each day."""
         rows = self._still_placed(prototypes)
         unsure = np.flatnonzero(rows == UNSURE)
@@ -78,10 +76,11 @@ class Window:
         self._rows, self._counted_with = rows, prototypes.pages
         return counts
 
-    def _still_placed(self, prototypes: Prototypes) -> Counts:
+    def _still_placed(self, prototypes: Prototypes) -> Longs:
         """Each session's row, but UNSURE if its prototype has gone or a new one may be nearer."""
         now = {pages: row for row, pages in reversed(list(enumerate(prototypes.pages)))}
         moved = [now.get(pages, UNSURE) for pages in self._counted_with]
+        # The row after the last means "no profile", and UNSURE, being -1, picks itself.
         rows = np.array([*moved, len(prototypes.pages), UNSURE]).take(self._rows)
         if newcomers := now.keys() - self._counted_with:
             views = np.flatnonzero(prototypes.telling_pages(newcomers).take(self.views))

@@ -46,7 +46,7 @@ class Shelf:
     dtype: str = "<i4"
 
     def columns(self, daily: bool) -> tuple[str, ...]:
-        return ("day",) * daily + self.keys + self.counts
+        return (("day",) if daily else ()) + self.keys + self.counts
 
     def table(self, rows: Mapping[str, NDArray[Any]], daily: bool) -> NDArray[Any]:
         """Column after column, which compresses far better than row after row."""

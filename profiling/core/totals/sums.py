@@ -38,7 +38,10 @@ def add_up_sorted(rows: Columns, keys: Sequence[str], counts: Sequence[str]) -> 
 
 
 def order_by(keys: Sequence[NDArray[Any]]) -> NDArray[np.int64]:
-    """Like `np.lexsort`, but with the weightiest key first."""
+    """Like `np.lexsort`, but with the weightiest key first.
+
+    The last keys that fit one number are sorted first, and those left `waiting` in another round.
+    """
     packed = np.arange(len(keys[0]))
     used = position_bits = len(packed).bit_length()
     waiting = list(keys) if len(packed) else []
@@ -50,5 +53,5 @@ def order_by(keys: Sequence[NDArray[Any]]) -> NDArray[np.int64]:
         packed |= np.left_shift(waiting.pop() - low, used, dtype=np.int64)
         used += bits
     packed.sort()
-    order = packed & (1 << position_bits) - 1
+    order = packed & ((1 << position_bits) - 1)
     return order.take(order_by([key.take(order) for key in waiting])) if waiting else order
