@@ -20,7 +20,9 @@ def site_named(name: str) -> Site:
     name = name.strip()
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
         raise InputError(f"A site's name needs 1 to {LONGEST_NAME} printable characters.")
-    return Site.objects.get_or_create(name=name, defaults={"slug": lambda: free_slug(name)})[0]
+    if site := Site.objects.filter(name=name).first():
+        return site
+    return Site.objects.get_or_create(name=name, defaults={"slug": free_slug(name)})[0]
 
 
 def free_slug(name: str) -> str:
