@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from profiling.core.estimates import Estimate
-from profiling.core.evaluation.recommendations import EARLIER_SHARE, MOST_STEPS, Exam, evaluate
+from profiling.core.evaluation.recommendations import LEARNING_SHARE, MOST_STEPS, Exam, evaluate
 from profiling.core.recommendations.learning import Past, learn
 from profiling.core.recommendations.ranking.questions import sample_steps
 from profiling.core.recommendations.settings import METHODS, USUAL_LENGTH
@@ -31,7 +31,7 @@ def read(path: str) -> Sessions:
 
 def with_fewer_people(sessions: Sessions, min_people: int) -> str:
     """What the safety rule costs: the blend, and the better of Markov and sequential rules."""
-    cut = int(len(sessions) * EARLIER_SHARE)
+    cut = int(len(sessions) * LEARNING_SHARE)
     steps = sample_steps(sessions.take(slice(cut, None)), MOST_STEPS)
     exam = Exam(steps, steps.session, len(sessions.urls))
     recommender = learn(Past(sessions.take(slice(cut)), min_people=min_people))

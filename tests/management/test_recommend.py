@@ -38,6 +38,11 @@ def test_each_public_page_gets_its_list(recommend):
     }
 
 
+def test_a_page_needs_as_many_people_as_are_asked_for(recommend):
+    rows = recommend("--min-people", "30")
+    assert {row["url"] for row in rows} == {"/", "/courses", "/fees", "/apply"}
+
+
 @pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf"])
 @pytest.mark.parametrize("end", [b"\n", b"\r\n"])
 def test_sessions_are_answered_by_line_number(recommend, start, end):

@@ -13,7 +13,7 @@ from profiling.core.recommendations.counting.trails import END
 from profiling.core.recommendations.learning import Past, learn
 from profiling.core.recommendations.loops import NONE
 from profiling.core.recommendations.mined import with_profiles
-from profiling.core.recommendations.ranking.features import KINDS
+from profiling.core.recommendations.ranking.features import EVIDENCE_KINDS
 from profiling.core.recommendations.ranking.fitting import fit
 from profiling.core.recommendations.ranking.questions import Steps, sample_steps
 from profiling.core.recommendations.ranking.shortlists import PAGE, Shortlists
@@ -21,7 +21,7 @@ from profiling.core.recommendations.recommender import Recommender
 from profiling.core.recommendations.settings import LEARNED, LIST_LENGTHS, METHODS, USUAL_LENGTH
 from profiling.core.sessions.table import Sessions
 
-EARLIER_SHARE = 0.8
+LEARNING_SHARE = 0.8  # of the sessions; the later ones are for the test
 MOST_STEPS = 8000
 FEWEST_STEPS = 100
 FEWEST_PEOPLE = 30
@@ -92,7 +92,7 @@ def evaluate(sessions: Sessions, progress: Progress = quiet) -> dict[str, Any]:
 
     Profiles, counts, weights and the pages that may be offered all come from the earlier part.
     """
-    cut = int(len(sessions) * EARLIER_SHARE)
+    cut = int(len(sessions) * LEARNING_SHARE)
     earlier, later = sessions.take(slice(cut)), sessions.take(slice(cut, None))
     steps = sample_steps(later, MOST_STEPS)
     people, who = np.unique(later.visitors[steps.session], return_inverse=True)
@@ -128,8 +128,8 @@ def _without_each_kind(
 ) -> dict[str, Floats]:
     ranks: dict[str, Floats] = {}
     lists = recommender.score(exam.steps.questions, LEARNED)
-    for kind, columns in KINDS.items():
-        progress("Leaving out each kind of evidence", len(ranks) / len(KINDS))
+    for kind, columns in EVIDENCE_KINDS.items():
+        progress("Leaving out each kind of evidence", len(ranks) / len(EVIDENCE_KINDS))
         fit(past.examples, columns).rate(lists)
         ranks[kind] = exam.reciprocal_ranks(_best(lists))
     return ranks

@@ -21,16 +21,11 @@ MIN_PEOPLE = 3
 
 @dataclass(frozen=True)
 class RecommendSettings(Settings):
+    """For asking. Which pages may be offered is settled before, in `learning.Past`."""
+
     top: int = option(
         USUAL_LENGTH, "List length", "Pages to recommend at most.", low=1, high=MAX_TOP
     )
     method: str = option(
         LEARNED, "Method", "The learned blend, or one simple rule.", choices=METHODS
-    )
-    min_people: int = option(
-        MIN_PEOPLE,
-        "Fewest people",
-        "A page that fewer people opened may be somebody's private link, and is never offered.",
-        low=2,
-        advanced=True,
     )

@@ -1,10 +1,17 @@
 from argparse import ArgumentParser
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from profiling.core.errors import InputError
+from profiling.core.options import option
 from profiling.core.recommendations.addresses import Addresses
-from profiling.core.recommendations.settings import LEARNED, MAX_SESSION_URLS, RecommendSettings
+from profiling.core.recommendations.settings import (
+    LEARNED,
+    MAX_SESSION_URLS,
+    MIN_PEOPLE,
+    RecommendSettings,
+)
 from profiling.exports.csv import write_csv
 from profiling.exports.recommendations import BY_PAGE, BY_SESSION, ranked_csv, session_rows
 from profiling.management.base import add_settings, settings_from
@@ -13,12 +20,22 @@ from profiling.management.files import LogCommand
 METHODS_WITH_PROFILES = (LEARNED, "profile")
 
 
+@dataclass(frozen=True)
+class CommandSettings(RecommendSettings):
+    min_people: int = option(
+        MIN_PEOPLE,
+        "Fewest people",
+        "A page that fewer people opened may be somebody's private link, and is never offered.",
+        low=2,
+    )
+
+
 class Command(LogCommand):
     help = "Print, as CSV, the pages to recommend from each page or after each given session."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        add_settings(parser, RecommendSettings)
+        add_settings(parser, CommandSettings)
         parser.add_argument(
             "--sessions",
             type=Path,
@@ -30,14 +47,14 @@ class Command(LogCommand):
         from profiling.core.recommendations.learning import Past, learn
         from profiling.core.recommendations.mined import with_profiles
 
-        settings = settings_from(options, RecommendSettings)
+        settings = settings_from(options, CommandSettings)
         asked = read_questions(options["sessions"]) if options["sessions"] else None
         reading = self.read(options)
         past_of = with_profiles if settings.method in METHODS_WITH_PROFILES else Past
         past = past_of(reading.sessions, gone=reading.gone, min_people=settings.min_people)
         recommender = learn(past)
         if not recommender.public_urls:
-            note = f"No page can be offered: no public page had {settings.min_people} visitors."
+            note = f"No page can be offered: no public page had {settings.min_people} people."
             self.stderr.write(note, str)
         if asked is None:
             lists = (([url], found) for url, found in recommender.by_page(settings))

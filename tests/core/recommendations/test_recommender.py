@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from profiling.core.archives import pack
 from profiling.core.errors import InputError
 from profiling.core.recommendations.learning import Past, learn
-from profiling.core.recommendations.settings import METHODS, VERSION, RecommendSettings
+from profiling.core.recommendations.ranking.questions import Questions
+from profiling.core.recommendations.settings import LEARNED, METHODS, VERSION, RecommendSettings
 from profiling.core.recommendations.storage import dump_recommender, load_recommender
 from profiling.core.sessions.table import Sessions
 from tests.support.recommendations import WAYS, profile_of, sessions_of, urls_of
@@ -175,12 +176,21 @@ def test_the_counts_in_a_reason_are_true(visits):
             assert each.total == len(with_page)
 
 
-def test_an_answer_does_not_depend_on_other_questions_or_threads(college):
+def test_an_answer_does_not_depend_on_other_questions(college):
     sessions = [way.split()[:length] for way in WAYS for length in range(4)]
     alone = [load_recommender(dump_recommender(college)).recommend(each) for each in sessions]
     assert list(college.recommend_each(sessions)) == alone
+
+
+def test_threads_do_not_share_their_working_space():
+    clicks = np.random.default_rng(0).integers(60, size=(2000, 6))
+    visits = [[f"/p{page}x" for page in row] for row in clicks]
+    recommender = learn(Past(Sessions.from_lists(visits)))
+    questions = Questions.of(clicks[:1000].tolist())  # so many that the threads surely overlap
+    alone = recommender.score(questions, LEARNED).scores
     with ThreadPoolExecutor(4) as threads:
-        assert list(threads.map(college.recommend, sessions * 20)) == alone * 20
+        for lists in threads.map(recommender.score, [questions] * 4, [LEARNED] * 4):
+            assert np.array_equal(lists.scores, alone)
 
 
 def test_an_endless_session_is_refused(college):

@@ -91,7 +91,7 @@ def _add_view(
 ) -> int:
     """Add up what was opened around one view. Says how many pages `met` lists by then."""
     page = trails.pages[view]
-    # What came before a page counts only at the session's first view of it.
+    # Back (-1), then on (1). What came before a page counts only at the session's first view of it.
     for direction in range(-1 if trails.new[view] else 1, 2, 2):
         for clicks in range(1, WINDOW + 1):
             other = trails.pages[view + direction * clicks]

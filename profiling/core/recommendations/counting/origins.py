@@ -34,7 +34,7 @@ class _Clicks(NamedTuple):
     pages: Ints  # the latest first, then NONE
     cells: Ints  # of the clicked page among that one's neighbours, or NONE
     shares: Singles
-    stray: Singles  # by click: how many of a page's stray clicks go to the same page
+    stray: Singles  # by click: how many of any page's stray clicks go to the clicked page
 
 
 class _Counts(NamedTuple):
@@ -112,7 +112,7 @@ def _find(pages: Ints, page: int) -> int:
 def _share_out(
     clicks: _Clicks, links: Singles, totals: Singles, holds: Singles, odds: Singles, out: _Counts
 ) -> None:
-    """One round: the counts that follow from the last round's."""
+    """One round. `links`, `totals` (each page's clicks) and `holds` are the last round's."""
     for click in range(len(clicks.pages)):
         pages, cells, shares = clicks.pages[click], clicks.cells[click], clicks.shares[click]
         depth, total = weigh_origins(pages, holds, odds), 0.0

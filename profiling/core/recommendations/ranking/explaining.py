@@ -14,6 +14,7 @@ from profiling.core.recommendations.ranking.tally import Tally
 from profiling.core.recommendations.reasons import KINDS
 
 NEXT, LATER, TOGETHER, FOLDER, PROFILE, POPULAR = range(len(KINDS))
+_SLIVER = 3  # a count that goes into a wider one more than so many times
 
 
 @inner
@@ -34,6 +35,7 @@ def explain(
         row, entry = rows[place], out[place]
         page, signals, cell = tally.pages[row], tally.signals[row], tally.witness[row]
         entry[PAGE] = page
+        # A neighbour that only its popularity put on the list is a fall-back.
         if cell != NONE and tally.scores[row] > TIE_BREAK:
             entry[KIND], entry[COUNT] = _count(neighbours.counts[cell], sieve.reason)
             for source in latest:
@@ -42,7 +44,7 @@ def explain(
         elif signals[t.FOLDER_NEXT] and folders.home[latest[0]] != TOP:
             clicks = folders.departures[folders.home[latest[0]]]
             entry[KIND], entry[SOURCE], entry[TOTAL] = FOLDER, latest[0], clicks
-            entry[COUNT] = signals[t.FOLDER_NEXT] * (clicks + UNSEEN) + 0.5
+            entry[COUNT] = signals[t.FOLDER_NEXT] * (clicks + UNSEEN) + 0.5  # rounds to the count
         elif signals[t.MINED] and sieve.weights[t.MINED]:
             entry[KIND], entry[SOURCE] = PROFILE, mined
         elif signals[t.TRACKED] and sieve.weights[t.TRACKED]:
@@ -53,11 +55,15 @@ def explain(
 
 @inner
 def _count(counts: Singles, kind: int) -> tuple[int, float]:
-    """A kind and its count. The clearest is the narrowest that is no sliver of the next wider."""
+    """A kind and its count.
+
+    Of next, later and together, each includes the one before. The clearest is the first that more
+    than one session bears out, if any does, and that is no sliver of the one after it.
+    """
     next_, later, together = counts[n.NEXT], counts[n.LATER], counts[n.LATER] + counts[n.EARLIER]
     least = min(together, 2)
-    if kind == NEXT or (kind == CLEAREST and next_ >= least and 3 * next_ >= later):
+    if kind == NEXT or (kind == CLEAREST and next_ >= least and _SLIVER * next_ >= later):
         return NEXT, next_
-    if kind == LATER or (kind == CLEAREST and later >= least and 3 * later >= together):
+    if kind == LATER or (kind == CLEAREST and later >= least and _SLIVER * later >= together):
         return LATER, later
     return TOGETHER, together

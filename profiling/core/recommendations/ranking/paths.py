@@ -10,7 +10,7 @@ from profiling.core.recommendations.ranking import tally as t
 from profiling.core.recommendations.ranking.tally import Tally
 
 VOTERS = 500
-_REACH = 12  # clicks, back and on
+_REACH = 12  # views of a past session, back and on, counting that of the shared page
 _VOTES = 3  # for its next pages that are new to this session
 _SHARPNESS = 4  # a vote grows by e to this power for each unit of likeness
 _WEIGHTS = 2 / (2 + np.arange(t.DEPTH))  # of a page so many clicks back
@@ -35,7 +35,7 @@ def add_paths(tally: Tally, latest: Ints, paths: Paths) -> int:
             if trail[view + clicks] == END or ahead == _VOTES:
                 break
             row = rows[trail[view + clicks]]
-            if row < 0:
+            if row < 0:  # this session has seen it
                 continue
             if ahead == 0:
                 like_votes += vote
@@ -62,7 +62,7 @@ def _likeness(trail: Ints, view: int, rows: Ints, length: int) -> float:
         if page == END:
             began_alike = (back == length) / (2 * back)
             return (shared + began_alike) / _NORMS[back - 1]
-        depth = -1 - rows[page]
+        depth = -1 - rows[page]  # how far back this session saw it; negative if it did not
         if 0 < depth < t.DEPTH:
             shared += _WEIGHTS[back] * _WEIGHTS[depth]
     return shared / _NORMS[_REACH - 1]

@@ -29,20 +29,20 @@ def add_neighbours(
     neighbours: Neighbours,
     pages: Pages,
     links: Singles,
-    origins: Singles,
+    chances: Singles,
 ) -> None:
-    """`origins` has the chance that the next click is made on each of the latest pages."""
+    """`chances` are those that the next click is made on each of the latest pages."""
     signals, counts = tally.signals, neighbours.counts
     total = 0.0
     for depth in range(len(latest)):
         total += 1 / (1 + depth)
     for depth in range(len(latest)):
         page, weight = latest[depth], 1 / (1 + depth) / total
-        opened, origin = pages.opened[page] + UNSEEN, origins[depth] if depth < len(origins) else 0
+        opened, chance = pages.opened[page] + UNSEEN, chances[depth] if depth < len(chances) else 0
         for cell in range(neighbours.bounds[page], neighbours.bounds[page + 1]):
             other = neighbours.pages[cell]
             row = row_of(tally, other)
-            if row < 0:
+            if row < 0:  # the session has seen it
                 continue
             next_, later, earlier = counts[cell, NEXT], counts[cell, LATER], counts[cell, EARLIER]
             each = 1 / (opened - earlier)  # sessions that had seen it could not go on to it
@@ -59,7 +59,7 @@ def add_neighbours(
             signals[row, t.LEADS_HERE] += weight * counts[cell, JUST_BEFORE] / pages.opened[other]
             signals[row, t.COSINE] += weight * cosine
             signals[row, t.MEAN_COSINE] += cosine * (1 / len(latest))
-            signals[row, t.LINK_SHARE] += origin * links[cell]
+            signals[row, t.LINK_SHARE] += chance * links[cell]
             strength = weight / opened * (2 * next_ + later + earlier / 2)
             if strength > tally.strength[row]:
                 tally.witness[row], tally.strength[row] = cell, strength
