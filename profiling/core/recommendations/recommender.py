@@ -119,7 +119,7 @@ class Recommender:
     def _best(self, lists: Shortlists, top: int) -> list[list[Recommendation]]:
         entries, scores = lists.best(top)
         return [
-            [each for each in map(self._worded, *columns) if each]
+            list(filter(None, map(self._worded, *columns)))
             for columns in zip(scores.tolist(), *entries.tolist(), strict=True)
         ]
 

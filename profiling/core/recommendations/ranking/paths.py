@@ -14,6 +14,8 @@ _REACH = 12  # views of a past session, back and on, counting that of the shared
 _VOTES = 3  # for its next pages that are new to this session
 _SHARPNESS = 4  # a vote grows by e to this power for each unit of likeness
 _WEIGHTS = 2 / (2 + np.arange(t.DEPTH))  # of a page so many clicks back
+# The same for this session: 0 for its last page and beyond DEPTH. Looking it up saves a branch.
+_OWN_WEIGHTS = np.r_[0, _WEIGHTS[1:], 0]
 _NORMS = np.sqrt(np.cumsum(_WEIGHTS**2))
 
 
@@ -29,7 +31,7 @@ def add_paths(tally: Tally, latest: Ints, paths: Paths) -> int:
         at_pair += trail[view - 1] == before
     for view in voters:
         likeness = _likeness(trail, view, rows, len(latest))
-        vote = np.exp(np.float32(_SHARPNESS * likeness)) if likeness else 1.0
+        vote = np.exp(np.float32(_SHARPNESS * likeness))
         same, ahead = trail[view - 1] == before, 0
         for clicks in range(1, _REACH):
             if trail[view + clicks] == END or ahead == _VOTES:
@@ -63,6 +65,5 @@ def _likeness(trail: Ints, view: int, rows: Ints, length: int) -> float:
             began_alike = (back == length) / (2 * back)
             return (shared + began_alike) / _NORMS[back - 1]
         depth = -1 - rows[page]  # how far back this session saw it; negative if it did not
-        if 0 < depth < t.DEPTH:
-            shared += _WEIGHTS[back] * _WEIGHTS[depth]
+        shared += _WEIGHTS[back] * _OWN_WEIGHTS[min(max(depth, 0), t.DEPTH)]
     return shared / _NORMS[_REACH - 1]
