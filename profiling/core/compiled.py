@@ -13,6 +13,8 @@ from numba.extending import register_jitable
 F = TypeVar("F", bound=Callable[..., Any])
 ROOT = Path(__file__).parents[2]
 IMPORT = re.compile(r"^from (profiling[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+NO_C_CALLERS: dict[str, Any] = {"no_cfunc_wrapper": True}  # one wrapper less to compile
+NO_RUNTIME: dict[str, Any] = {"_nrt": False}
 
 
 def kernel(function: F, **options: Any) -> F:
@@ -23,12 +25,17 @@ def kernel(function: F, **options: Any) -> F:
     a digest of all that the module imports.
     """
     function.__qualname__ += f"_{source_digest(function.__module__)}"
-    return cast(F, njit(cache=True, nogil=True, no_cfunc_wrapper=True, **options)(function))
+    return cast(F, njit(cache=True, nogil=True, **NO_C_CALLERS, **options)(function))
+
+
+def bare_kernel(function: F, **options: Any) -> F:
+    """A kernel that allocates nothing, so that passing it arrays costs no reference counting."""
+    return kernel(function, **NO_RUNTIME, **options)
 
 
 def inner(function: F, **options: Any) -> F:
     """Compile only into the kernels that call it, which is quicker. To Python it stays Python."""
-    return cast(F, register_jitable(no_cfunc_wrapper=True, **options)(function))
+    return register_jitable(**NO_C_CALLERS, **options)(function)
 
 
 @cache

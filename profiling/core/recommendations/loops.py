@@ -3,19 +3,18 @@
 from profiling.core import compiled
 from profiling.core.arrays import Floats, Ints
 
-# Loops compile and run much faster if they count no references to arrays, check no divisors, and
-# may add numbers up in any order.
-_LEAN = {"_nrt": False, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+# These loops run much faster if they check no divisors, and may add numbers up in any order.
+_LEAN = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 
 NONE = -1
 
 
 def kernel(function: compiled.F) -> compiled.F:
-    return compiled.kernel(function, **_LEAN)
+    return compiled.bare_kernel(function, **_LEAN)
 
 
 def inner(function: compiled.F) -> compiled.F:
-    return compiled.inner(function, **_LEAN)
+    return compiled.inner(function, **compiled.NO_RUNTIME, **_LEAN)
 
 
 @inner

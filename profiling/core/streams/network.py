@@ -1,9 +1,8 @@
 """The main loop of TECNO-STREAMS."""
 
 import math
-from functools import partial
 
-from profiling.core.compiled import inner, kernel
+from profiling.core.compiled import bare_kernel, inner
 from profiling.core.similarity.sets import set_similarity
 from profiling.core.streams.appraisal import appraise
 from profiling.core.streams.cells import (
@@ -24,7 +23,7 @@ LONGEST_SESSION = 2 * SLOTS  # distinct pages; no cell could match a longer one 
 HERITAGE = 0.5  # the sessions that its parent's pages count for in a clone
 
 
-@partial(kernel, _nrt=False)
+@bare_kernel
 def present(
     networks: Table,
     cells: Table,

@@ -3,14 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from profiling.core.compiled import kernel
+from profiling.core.compiled import bare_kernel
 from profiling.core.sessions.table import Sessions
 from profiling.core.similarity import MINPC
 from profiling.core.similarity.sets import set_similarity
@@ -63,7 +62,7 @@ class Prototypes:
         return telling
 
 
-@partial(kernel, _nrt=False)
+@bare_kernel
 def _place(
     cells: Table, index: Index, offsets: Table, views: Table, which: Table, rows: Table, tied: Table
 ) -> None:

@@ -4,6 +4,7 @@ import string
 
 import numpy as np
 
+from profiling.core.compiled import bare_kernel
 from profiling.core.logs.scan.bytes import (
     CLOSE_BRACKET,
     COLON,
@@ -13,7 +14,6 @@ from profiling.core.logs.scan.bytes import (
     PERCENT,
     ZERO,
     find,
-    kernel,
     next_span,
     one_of,
     shared,
@@ -64,7 +64,7 @@ def without_ports(data: np.ndarray, endpoints: np.ndarray) -> np.ndarray:
     return addresses
 
 
-@kernel
+@bare_kernel
 def _first_words(data: np.ndarray, spans: np.ndarray, kinds: np.ndarray) -> None:
     for row in range(spans.size):
         span = spans[row]
@@ -72,7 +72,7 @@ def _first_words(data: np.ndarray, spans: np.ndarray, kinds: np.ndarray) -> None
         span.start, span.end, kinds[row] = first_word(data, start, end)
 
 
-@kernel
+@bare_kernel
 def _first_addresses(data: np.ndarray, spans: np.ndarray) -> None:
     for row in range(spans.size):
         span = spans[row]
@@ -80,14 +80,14 @@ def _first_addresses(data: np.ndarray, spans: np.ndarray) -> None:
         span.start, span.end, _ = first_address(data, start, end)
 
 
-@kernel
+@bare_kernel
 def _are_public(data: np.ndarray, spans: np.ndarray, public: np.ndarray) -> None:
     for row in range(spans.size):
         start, end = next_span(data, spans, row)
         public[row] = is_public(data, start, end)
 
 
-@kernel
+@bare_kernel
 def _drop_ports(data: np.ndarray, spans: np.ndarray) -> None:
     for row in range(spans.size):
         start, end = next_span(data, spans, row)

@@ -1,6 +1,5 @@
 """Searching, comparing and hashing spans, many bytes at a step."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,11 +7,9 @@ from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic
 
-from profiling.core import compiled
+from profiling.core.compiled import NO_C_CALLERS, NO_RUNTIME
 
-# Without numba's runtime, passing an array costs no reference counting. Callers allocate.
-kernel = partial(compiled.kernel, _nrt=False)
-INSIDE: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+INSIDE: dict[str, Any] = {"no_cpython_wrapper": True, **NO_C_CALLERS, **NO_RUNTIME}
 shared = njit(forceinline=True, **INSIDE)
 """For a function that kernels call in several places. It is compiled once."""
 part = njit(inline="always", **INSIDE)

@@ -2,19 +2,19 @@
 
 import numpy as np
 
+from profiling.core.compiled import bare_kernel
 from profiling.core.logs.scan.bytes import (
     QUOTE,
     SPACE,
     TAB,
     find,
-    kernel,
     next_span,
     part,
     trimmed,
 )
 
 
-@kernel
+@bare_kernel
 def scan_cells(
     fields: np.ndarray,
     needed: int,

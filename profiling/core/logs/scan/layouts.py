@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from profiling.core.compiled import bare_kernel
 from profiling.core.logs.scan.bytes import (
     CLOSE_BRACKET,
     COLON,
@@ -15,7 +16,6 @@ from profiling.core.logs.scan.bytes import (
     SPACE,
     closing_quote,
     find,
-    kernel,
     lower_word,
     next_span,
     part,
@@ -57,7 +57,7 @@ NO_USER = spelled(" - -")
 CURLY_QUOTE = np.uint8("“".encode()[0])
 
 
-@kernel
+@bare_kernel
 def scan_layout(
     steps: np.ndarray,
     text: np.ndarray,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from profiling.core.compiled import bare_kernel
 from profiling.core.logs.scan.bytes import (
     LANES,
     MIXER,
@@ -11,7 +12,6 @@ from profiling.core.logs.scan.bytes import (
     SPAN,
     find,
     folded_product,
-    kernel,
     next_span,
     one_of,
     shared,
@@ -99,7 +99,7 @@ def scannable(text: bytes) -> np.ndarray:
     return np.frombuffer(text.ljust(LANES), np.uint8)
 
 
-@kernel
+@bare_kernel
 def _split(data: np.ndarray, indexes: np.ndarray, spans: np.ndarray) -> int:
     start, count = np.int64(0), 0
     for index in range(indexes.size):
@@ -114,14 +114,14 @@ def _split(data: np.ndarray, indexes: np.ndarray, spans: np.ndarray) -> int:
     return count
 
 
-@kernel
+@bare_kernel
 def _trim(data: np.ndarray, spans: np.ndarray) -> None:
     for row in range(spans.size):
         start, end = next_span(data, spans, row)
         spans[row].start, spans[row].end = trimmed(data, start, end)
 
 
-@kernel
+@bare_kernel
 def _hash(data: np.ndarray, spans: np.ndarray, hashes: np.ndarray) -> None:
     """Two lines at a time, since each step of one must wait for the product of the step before."""
     for left in range(0, spans.size, 2):

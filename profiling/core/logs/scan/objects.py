@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from profiling.core.compiled import bare_kernel
 from profiling.core.logs.scan.bytes import (
     ANY_CASE,
     CLOSE_BRACE,
@@ -16,7 +17,6 @@ from profiling.core.logs.scan.bytes import (
     SPACE,
     byte_at,
     closing_quote,
-    kernel,
     next_span,
     one_of,
     part,
@@ -52,12 +52,12 @@ DASH_RANK = 200
 FIRST_OF_NULL = ord("n")
 
 
-@kernel
+@bare_kernel
 def key_hash(key: np.ndarray, length: int) -> np.uint64:
     return quick_hash(key, np.int64(0), length, ANY_CASE, KEY_SEED)
 
 
-@kernel
+@bare_kernel
 def scan_objects(
     keys: np.ndarray,
     ranks: np.ndarray,

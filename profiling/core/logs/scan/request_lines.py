@@ -4,13 +4,13 @@ import string
 
 import numpy as np
 
+from profiling.core.compiled import bare_kernel
 from profiling.core.logs.scan.bytes import (
     DASH,
     SLASH,
     SPACE,
     bounds,
     find,
-    kernel,
     lower_word,
     next_span,
     one_of,
@@ -26,7 +26,7 @@ BEGINS_TARGET = one_of("/-h*\\")
 """A path, no value, an absolute URL, `OPTIONS *`, or a slash that JSON has escaped."""
 
 
-@kernel
+@bare_kernel
 def split_requests(
     data: np.ndarray,
     requests: np.ndarray,

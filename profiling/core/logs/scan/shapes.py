@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from profiling.core.compiled import bare_kernel
 from profiling.core.logs.scan.bytes import (
     MIXER,
     folded_product,
-    kernel,
     next_span,
     part,
     short_word,
@@ -29,7 +29,7 @@ def shapes_and_digits(
     return shapes, [each[byte::8] for each in words.view(np.uint8) for byte in range(8)]
 
 
-@kernel
+@bare_kernel
 def _spell_out(data: np.ndarray, spans: np.ndarray, shapes: np.ndarray, words: np.ndarray) -> None:
     for row in range(spans.size):
         at, end = next_span(data, spans, row)

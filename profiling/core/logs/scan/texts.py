@@ -4,6 +4,7 @@ import secrets
 
 import numpy as np
 
+from profiling.core.compiled import bare_kernel
 from profiling.core.logs.scan.bytes import (
     BACKSLASH,
     DASH,
@@ -13,7 +14,6 @@ from profiling.core.logs.scan.bytes import (
     QUOTE,
     SPACE,
     bounds,
-    kernel,
     next_span,
     part,
     quick_hash,
@@ -56,7 +56,7 @@ def unescaped(strings: Lines) -> Lines:
     return Lines(plain, strings.indexes, spans).trimmed()
 
 
-@kernel
+@bare_kernel
 def _number(
     data: np.ndarray,
     spans: np.ndarray,
@@ -96,7 +96,7 @@ def _holds(data: np.ndarray, start: int, end: int, span: np.void) -> bool:
     return start + 8 >= end and word_at(data, end - 8) == word_at(data, last - 8)
 
 
-@kernel
+@bare_kernel
 def _copy(
     data: np.ndarray,
     spans: np.ndarray,
@@ -136,7 +136,7 @@ def _encode(value: np.ndarray, length: int, url: bool, out: np.ndarray, to: int)
     return to
 
 
-@kernel
+@bare_kernel
 def _unescape_lines(data: np.ndarray, spans: np.ndarray, out: np.ndarray) -> None:
     for row in range(spans.size):
         span = spans[row]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from profiling.core.compiled import bare_kernel
 from profiling.core.logs.scan.addresses import (
     ADDRESS,
     INVALID,
@@ -18,7 +19,6 @@ from profiling.core.logs.scan.bytes import (
     SPAN,
     closing_quote,
     find,
-    kernel,
     lower_word,
     next_span,
     part,
@@ -51,7 +51,7 @@ def read_trailers(
     return addresses, hosts
 
 
-@kernel
+@bare_kernel
 def _read(
     data: np.ndarray,
     trailers: np.ndarray,
