@@ -55,7 +55,7 @@ class Installation:
         if self.database_url:
             link = psycopg.connect(self.database_url, autocommit=True)
         else:
-            link = sqlite3.connect(self.home / "webmine.sqlite3", 60, isolation_level=None)
+            link = sqlite3.connect(self.home / "webmine.sqlite3", timeout=60, isolation_level=None)
         with closing(link):
             cursor = link.execute(query)
             return cursor.fetchall() if cursor.description else []
