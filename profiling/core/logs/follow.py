@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from profiling.core.errors import InputError
-from profiling.core.logs.chunks import Chunk
+from profiling.core.logs.chunks import Chunk, tidy
+from profiling.core.logs.formats.dating import UNDATED, date_line_after
 from profiling.core.logs.formats.tables import find_table
 from profiling.core.logs.limits import MAX_UNBROKEN_BYTES, MB
 from profiling.core.zstd import zstd
@@ -38,6 +39,8 @@ class Position:
     head: str = ""
     header: str = ""
     """The line that names the columns from here on, if any."""
+    date_line: str = ""
+    """The day and hour that have been reached, if those columns hold no date."""
 
     def head_of(self, file: IO[bytes]) -> str:
         file.seek(self.start)
@@ -87,9 +90,11 @@ def next_lines(file: IO[bytes], position: Position) -> Iterator[tuple[bytes, Pos
             raise InputError(f"The log has a line of more than {MAX_UNBROKEN_BYTES // MB} MB.")
         if not lines:
             return
-        batch = f"{position.header}\n".encode() + lines if position.header else lines
+        above = "".join(f"{line}\n" for line in (position.date_line, position.header) if line)
+        batch, header = above.encode() + lines, _header_after(position, lines)
+        date_line = date_line_after(tidy(batch)) if UNDATED.match(header.encode()) else ""
         after = replace(position, offset=position.offset + len(lines))
-        position = replace(after, head=after.head_of(file), header=_header_after(position, lines))
+        position = replace(after, head=after.head_of(file), header=header, date_line=date_line)
         yield batch, position
 
 

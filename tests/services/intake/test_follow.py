@@ -124,6 +124,15 @@ def test_later_batches_are_read_under_the_files_header(site, log, header, row):
     assert site.uploads.get().page_views == 2
 
 
+def test_rows_without_a_date_keep_theirs_from_batch_to_batch_and_past_midnight(site, log):
+    log.write_bytes(b"#Date: 2026-03-01 22:10:00\r\n#Fields: c-ip cs-uri-stem time\r\n")
+    for clock in ("23:58", "23:59", "00:01", "09:00"):
+        append(log, f"192.0.2.1 / {clock}:00\r\n".encode())
+        Follower(site, log).catch_up()
+    sessions = site.sessions.order_by("start").values_list("day__day", "page_views")
+    assert list(sessions) == [(1, 3), (2, 1)]
+
+
 def test_a_link_that_moves_on_leaves_no_line_behind(site, log):
     link = log.with_name("current")
     link.symlink_to(log)

@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 
 from profiling.core.logs.chunks import Chunk
 
-UNDATED = re.compile(rb"(?im)^#fields:(?![^\n]*\b(?:date|timestamp))(?=[^\n]*\stime\s)")
+UNDATED = re.compile(rb"(?im)^#fields:(?![^\n]*\b(?:date|timestamp))(?=[^\n]*\stime(?!\S))")
 DATE = re.compile(rb"(?i)#date:\s*([\w-]{10,11})(?:\s+(\d\d):)?")
 HOUR = re.compile(rb"(?:^|\s)(\d\d):\d\d")
 
@@ -42,6 +42,14 @@ def with_dates(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
         dated = Chunk(data, chunk.first_line, header)
         yield dated
         header = dated.next_header()
+
+
+def date_line_after(lines: bytes) -> str:
+    """The `#Date` line under which rows that follow these get their right dates."""
+    calendar = Calendar()
+    for line in lines.split(b"\n"):
+        calendar.dated(line)
+    return f"#Date: {calendar.day} {calendar.hour:02}:00:00" if calendar.day else ""
 
 
 def _day(text: str) -> date | None:
