@@ -11,9 +11,10 @@ _DOT, _COLON = r"(?:\.|%(?:25)*2[eE])", r"(?::|%(?:25)*3[aA])"
 _GROUP = "[0-9a-fA-F]{1,4}"
 _NEXT_GROUP = f"(?:{_COLON}{_GROUP})"
 IPV4 = rf"[0-9]{{1,3}}(?:{_DOT}[0-9]{{1,3}}){{3}}"
-# Only the public, private and link-local ranges, so that a name like `Face::Add` is none.
+# Only the public, private and link-local ranges, so that a name like `Feed::Add` is none.
+_FIRST_GROUP = "(?:[23][0-9a-fA-F]{3}|[fF][cdCD][0-9a-fA-F]{2}|[fF][eE]80)"
 IPV6 = (
-    f"(?:[23][0-9a-fA-F]{{3}}|[fF][c-eC-E][0-9a-fA-F]{{2}})(?:{_NEXT_GROUP}{{7}}"
+    f"{_FIRST_GROUP}(?:{_NEXT_GROUP}{{7}}"
     f"|{_NEXT_GROUP}{{0,6}}{_COLON}{{2}}(?:{_GROUP}{_NEXT_GROUP}{{0,6}})?)"
 )
 ADDRESS = f"{IPV4}|{IPV6}"

@@ -33,6 +33,7 @@ def outcomes(
     judged.outcome[judged.doubtful & verdicts.people_load_assets] = Reason.NO_ASSETS
     inside = [window.holds(part.lines.time) for part in parts]
     hashes = [lines.hash, *(p.lines.hash[rows] for p, rows in zip(parts, inside, strict=True))]
+    # The judged lines come first, so every line's first equal is one of them.
     groups, firsts = group_by(np.concatenate(hashes))
     equals = np.split(firsts[groups], np.cumsum([len(each) for each in hashes[:-1]]))[1:]
     for own, rows, equal in zip(found, inside, equals, strict=True):

@@ -10,7 +10,7 @@ from profiling.models.sites import Site
 from profiling.queries.uploads import built_rules, site_rules
 from profiling.services.database.erasing import empty_journal
 from profiling.services.intake.freezing import frozen_lines, store_frozen
-from profiling.services.intake.masking import mask_runs
+from profiling.services.intake.masking import mask_notices, mask_runs
 from profiling.services.intake.parsing import parse_chunks
 from profiling.services.intake.retention import due_uploads
 from profiling.services.intake.stored_lines import counted_chunks
@@ -52,5 +52,6 @@ def _mask_pages(site: Site) -> None:
     rules = site_rules(site)
     if rules.hides_addresses:
         mask_runs(site)
+        mask_notices(site)
         if not rules.builds_like(built_rules(site)):
             enqueue(Job.Kind.REBUILD, site)

@@ -17,6 +17,7 @@ from profiling.models.intake import ChunkLines, ChunkText, Upload
 from profiling.models.sites import Site
 from profiling.queries.uploads import site_verdicts
 from profiling.services.database.blobs import sending_blobs
+from profiling.services.intake.masking import masked_verdicts
 from profiling.services.intake.stored_lines import StoredLines, counted_chunks, days_of
 from profiling.services.intake.uploads import MAX_NAME
 
@@ -25,7 +26,7 @@ def frozen_lines(
     site: Site, uploads: list[Upload], rules: Rules, progress: Progress
 ) -> Iterator[tuple[int, bytes]]:
     """The id of each counted chunk that has requests, and its lines, frozen and packed."""
-    verdicts = site_verdicts(site)
+    verdicts = masked_verdicts(site_verdicts(site))  # the rebuild for retention may not have run
 
     def freeze(found: tuple[int, Blob, np.ndarray]) -> tuple[int, bytes]:
         chunk, data, outcomes = found
@@ -52,7 +53,7 @@ def _outcomes(
         for source, outcomes in zip(lines.sources(window), found, strict=True):
             if source.chunk not in ids:
                 continue
-            # Every outcome is greater than NOT_FROZEN.
+            # Its lines in other windows are NOT_FROZEN here, which is less than any outcome.
             unfinished[source.chunk] = np.maximum(outcomes, unfinished.get(source.chunk, outcomes))
             if max(source.days) <= window.days[-1]:
                 yield source.chunk, unfinished.pop(source.chunk)

@@ -1,12 +1,27 @@
-"""Taking addresses out of the runs that were mined before retention was turned on.
+"""Taking addresses out of what named pages before retention was turned on.
 
-All else that names pages is worked out again when the sessions change, but a run outlives them.
+Most of it is worked out again when the sessions change, but runs and notices outlive them.
 """
+
+from dataclasses import replace
 
 from profiling.core.profiles import Weights, main_pages
 from profiling.core.sessions.addresses import mask
+from profiling.core.sessions.verdicts import Verdicts
 from profiling.models.runs import Profile
 from profiling.models.sites import Site
+
+
+def masked_verdicts(verdicts: Verdicts) -> Verdicts:
+    """The same verdicts, on the pages as retention names them."""
+    parameters = {(mask(path), mask(name)) for path, name in verdicts.parameters}
+    return replace(verdicts, parameters=tuple(sorted(parameters)))
+
+
+def mask_notices(site: Site) -> None:
+    for notice in site.notices.all():
+        if (text := mask(notice.text)) != notice.text:
+            site.notices.filter(pk=notice.pk).update(text=text)
 
 
 def mask_runs(site: Site) -> None:

@@ -17,6 +17,7 @@ from profiling.queries.uploads import built_rules, site_verdicts
 from profiling.services import follow_ups
 from profiling.services.database.blobs import sending_blobs
 from profiling.services.intake.building import Build
+from profiling.services.intake.masking import masked_verdicts
 from profiling.services.intake.new_days import NewDays, new_days
 from profiling.services.intake.session_rows import insert_sessions
 
@@ -121,7 +122,10 @@ def summarise_upload(upload: Upload, chunks: QuerySet[Chunk]) -> None:
 
 
 def _record_verdicts(build: Build, had_days: bool) -> None:
-    changes = build.verdicts.changes_since(site_verdicts(build.site))
+    old = site_verdicts(build.site)
+    if build.rules.hides_addresses:
+        old = masked_verdicts(old)
+    changes = build.verdicts.changes_since(old)
     if changes and had_days:
         told = changes[:MOST_CHANGES_TOLD]
         if untold := len(changes) - len(told):

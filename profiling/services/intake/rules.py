@@ -21,11 +21,9 @@ def change_rules(site: Site, rules: Rules, wake_worker: bool = True) -> None:
     Intake.objects.update_or_create(site=site, defaults={"rules": rules.as_json()})
     site.time_zone = rules.time_zone
     site.save(update_fields=["time_zone"])
-    if not site.uploads.exists():
-        return
-    if not rules.builds_like(old):
+    if site.uploads.exists() and not rules.builds_like(old):
         jobs.enqueue(Job.Kind.REBUILD, site, wake_worker=wake_worker)
-    if rules.retention_days not in (0, old.retention_days):
+    if rules.retention_days not in (0, old.retention_days):  # runs may outlive every upload
         jobs.enqueue(Job.Kind.EXPIRE, site, wake_worker=wake_worker)
 
 

@@ -11,6 +11,7 @@ from profiling.core.sessions.texts import plain_hosts
 addresses = st.one_of(
     st.ip_addresses(v=4).filter(lambda address: max(address.packed) > 31),
     *(st.ip_addresses(network=block) for block in ("10.0.0.0/8", "2000::/3", "fd00::/8")),
+    st.ip_addresses(network="fe80::/64"),
 )
 
 
@@ -27,7 +28,7 @@ def test_an_address_in_a_url_is_masked_however_it_is_written(address, url, spell
     "url",
     [
         *("/release/4.8.0.12/", "/app-v12.0.1.40.pdf", "/chrome/141.0.7390.54", "/1.3.6.1.4.1"),
-        *("/std::deque", "/pod/Face::Add", "/at/2026:03:01:10:00:00", "/2026.03.01.10"),
+        *("/std::deque", "/XML::Feed::Entry", "/at/2026:03:01:10:00:00", "/2026.03.01.10"),
     ],
 )
 def test_what_only_looks_like_an_address_stays(url):

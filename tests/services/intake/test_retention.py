@@ -1,5 +1,6 @@
 import re
 from datetime import timedelta
+from importlib import import_module
 from itertools import chain
 
 import pytest
@@ -127,6 +128,50 @@ def test_a_run_from_before_retention_loses_its_addresses_and_keeps_its_labels(si
     profile.refresh_from_db()
     assert (profile.label, set(profile.urls)) == ("Lookers", {"/whois/[address]", "/about"})
     assert load_tree(profile.run).assign(load_sessions(site)).profiles.all()
+
+
+def test_a_run_loses_its_addresses_though_its_uploads_are_gone(site, run_jobs):
+    others = [each for n in range(100) for each in visit("/a", "/b", at=n, who=n)]
+    upload = ingest(site, others + crowd(100, target=lambda n: "/whois/198.18.9.9"))
+    run_jobs("auto_run")
+    uploads.delete_upload(upload)
+    run_jobs(*BUILDING)
+    assert "198.18.9" in all_text()
+    expire(site, run_jobs)
+    assert not re.search(r"198\W18", all_text())
+
+
+@pytest.mark.parametrize("is_rebuild_cancelled", [False, True])
+def test_a_verdict_on_a_page_with_an_address_holds_and_its_notice_is_masked(
+    site, run_jobs, is_rebuild_cancelled
+):
+    ingest(site, visit("/", at=-DAY))
+    ingest(site, crowd(target=lambda n: f"/whois/198.18.9.9?ix={n % 30}"))
+    assert "198.18.9.9" in site.notices.get().text
+    if is_rebuild_cancelled:
+        set_rules(site, retention_days=2)
+        jobs.cancel(site.jobs.get(kind="rebuild"))
+    expire(site, run_jobs)
+    assert stored_visits(site)[1] == ["/whois/[address]?ix=0", "/about"]
+    assert "the pages of /whois/[address]." in site.notices.get().text
+    assert "198.18." not in all_text()
+
+
+def test_an_upgrade_masks_the_pages_that_were_frozen_with_their_addresses(
+    site, run_jobs, monkeypatch
+):
+    ingest(site, [*visit("/whois/198.18.9.9", "/v/1.2.3.4", "/100%2525"), *LINES])
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("profiling.core.sessions.pages.mask_urls", lambda urls: urls)
+        expire(site, run_jobs)
+    before = stored_visits(site)
+    assert ["/whois/198.18.9.9", "/v/1.2.3.4", "/100%25"] in before
+    for step in import_module("profiling.migrations.0004_hide_addresses").Migration.operations:
+        step.code(apps, None)
+    run_jobs(*BUILDING)
+    assert "198.18." not in all_text()
+    masked = [[url.replace("198.18.9.9", "[address]") for url in urls] for urls in before]
+    assert sorted(stored_visits(site)) == sorted(masked)
 
 
 def test_uploads_that_span_several_windows_are_frozen_as_they_were_counted(
