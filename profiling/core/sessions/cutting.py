@@ -47,7 +47,7 @@ def stretches(
         return Stretch(days, {day: held[day] for day in sorted(around(days) & held.keys())})
 
     for day, own in views:
-        held[day] = own
+        held[day] = own  # before the stretch is given, as its last sessions may run into this day
         if days and (size + len(own) > STRETCH_VIEWS or len(days) == STRETCH_DAYS):
             yield stretch()
             held, days, size = {near: held[near] for near in around([day]) & held.keys()}, [], 0
@@ -74,11 +74,14 @@ def cut(stretch: Stretch, timeout_minutes: int) -> pl.DataFrame:
     firsts, lengths, contents = (sessions[name][:count] for name in SESSION.fields or ())
     heads = pl.DataFrame({"start": times[firsts], "content": contents, "visitor": hashes[firsts]})
     order = heads.select(pl.arg_sort_by(heads.columns)).to_series().to_numpy()
+
+    # A view's new row is its session's first row plus its place in the session.
     offsets = np.empty(count, np.int64)
     offsets[order] = np.cumsum(lengths[order]) - lengths[order]
     rows = np.empty(len(views), np.uint32)
     rows[offsets.take(session) + place] = np.arange(len(views), dtype=np.uint32)
-    rows = rows[np.repeat(np.isin(days[firsts[order]], stretch.days), lengths[order])]
+    starts_inside = np.isin(days[firsts[order]], stretch.days)
+    rows = rows[np.repeat(starts_inside, lengths[order])]
     return views[rows].with_columns(first=place.take(rows) == 0)
 
 
@@ -117,7 +120,8 @@ def _number(
         last = own.latest_view
         goes_on = last >= 0 and now - times[last] <= timeout
         if goes_on and days[view] != days[last]:
-            goes_on = now - own.since < ENDLESS_SECONDS
+            # A zone that moves across the date line skips a day.
+            goes_on = now - own.since < ENDLESS_SECONDS and days[view] == days[last] + 1
             own.since = now
         session[view] = session[last] if goes_on else count
         current = sessions[session[view]]

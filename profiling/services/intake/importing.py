@@ -40,10 +40,13 @@ def ingest_files(
 
 def store_now(upload: Upload, progress: Progress = quiet) -> Upload:
     """See an upload's job through, and return the upload with its receipt."""
-    job = upload.job and jobs.run_here(upload.job, ingest, progress)
+    try:
+        job = upload.job and jobs.run_here(upload.job, ingest, progress)
+        upload.refresh_from_db()
+    except (Job.DoesNotExist, Upload.DoesNotExist):
+        raise InputError(f"{upload.name} or its site was deleted during the import.") from None
     if job is None or job.state != Job.State.DONE:
         raise InputError((job and job.error) or f"The import of {upload.name} was cancelled.")
-    upload.refresh_from_db()
     return upload
 
 

@@ -25,6 +25,8 @@ NO_VIEWS = stored.NO_SESSIONS.drop("first")
 
 
 class UncutDay(NamedTuple):
+    """These sort by `number`, which no two share."""
+
     number: int
     row: Day  # as yet without sessions
     views: pl.DataFrame  # in time order
@@ -64,7 +66,8 @@ def _unchanged_neighbours(build: Build) -> Iterator[UncutDay]:
         holders = days.filter(day__range=(to_date(number - 1), to_date(number)))
         *before, row = holders.order_by("day")
         views = stored.unpack_sessions([each.views for each in (*before, row)], NO_VIEWS.columns)
-        row.pk, row.sessions, row.page_views, row.digest, row.views = None, 0, 0, "", b""
+        row.pk = None  # it is stored as a new row, with the sessions that cutting gives it
+        row.sessions, row.page_views, row.digest, row.views = 0, 0, "", b""
         yield UncutDay(number, row, views.filter(day=number).sort("time", maintain_order=True))
 
 

@@ -1,11 +1,24 @@
 from collections import defaultdict
+from datetime import UTC, datetime
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from profiling.core.sessions import cutting
-from tests.support.intake import DAY, FIREFOX, HOUR, MIDNIGHT, MINUTE, line, read, visit, visits
+from tests.support.intake import (
+    DAY,
+    FIREFOX,
+    HOUR,
+    MIDNIGHT,
+    MINUTE,
+    START,
+    line,
+    read,
+    visit,
+    visits,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -36,6 +49,15 @@ def test_a_pause_of_just_the_timeout_may_span_midnight():
 def test_a_visitor_who_never_pauses_gets_a_session_a_day():
     lines = [line(at=MIDNIGHT + at) for at in range(0, 3 * DAY, 20 * MINUTE)]
     assert read(lines, keep_robots=True).sessions.lengths.tolist() == [72, 72, 72]
+
+
+def test_a_session_ends_where_a_time_zone_skips_a_day():
+    midnight = (datetime(2011, 12, 30, 10, tzinfo=UTC) - START).total_seconds()
+    lines = [line("/a", at=midnight - 1), line("/b", at=midnight), line("/c", at=midnight + DAY)]
+    by_day = visits(read(lines, time_zone="Pacific/Apia").sessions)
+    with patch.object(cutting, "STRETCH_VIEWS", 100):
+        at_once = visits(read(lines, time_zone="Pacific/Apia").sessions)
+    assert by_day == at_once == [["/a"], ["/b"], ["/c"]]
 
 
 def test_pages_opened_in_one_second_are_in_the_same_order_however_they_were_logged():

@@ -8,12 +8,13 @@ import pytest
 from profiling.core.errors import InputError
 from profiling.core.logs import recognition
 from profiling.core.logs.chunks import cut_chunks
-from profiling.models.intake import Chunk, ChunkText, Day, Upload
+from profiling.models.intake import Chunk, ChunkText, Day, Session, Upload
 from profiling.models.jobs import Job, Worker
 from profiling.models.sites import Site
 from profiling.queries.sessions import day_digests, site_totals
 from profiling.services import jobs
 from profiling.services.intake import building, importing, publishing, uploads
+from profiling.services.sites import delete_site
 from tests.support.intake import DAY, MIDNIGHT, START, crowd, line, stream, visit
 from tests.support.intake_sites import (
     BUILDING,
@@ -134,6 +135,14 @@ def test_an_upload_to_a_site_that_was_just_deleted_says_so(site):
     Site.objects.all().delete()
     with pytest.raises(InputError, match="has been deleted"):
         uploads.receive(site, "access.log", stream(visit("/")))
+
+
+def test_an_import_whose_site_is_deleted_meanwhile_says_so_and_leaves_no_rows(site):
+    ingest(site, visit("/a"))
+    upload = uploads.receive(site, "access.log", stream(visit("/b", who=2)))
+    with pytest.raises(InputError, match="deleted during the import"):
+        importing.store_now(upload, lambda *_: delete_site(site))
+    assert not Session.objects.exists()
 
 
 def test_a_cut_off_archive_keeps_its_whole_lines_and_says_so(site):
