@@ -8,7 +8,7 @@ from dataclasses import replace
 from profiling.core.profiles import Weights, main_pages
 from profiling.core.sessions.addresses import mask
 from profiling.core.sessions.verdicts import Verdicts
-from profiling.models.runs import Profile
+from profiling.models.runs import Profile, Run
 from profiling.models.sites import Site
 
 
@@ -29,8 +29,12 @@ def mask_runs(site: Site) -> None:
         if (urls := _masked(annotation.urls)) != annotation.urls:
             site.annotations.filter(pk=annotation.pk).update(urls=urls)
     for run in site.runs.all():
-        for profile in run.profiles.all():
-            _mask_profile(profile)
+        mask_run(run)
+
+
+def mask_run(run: Run) -> None:
+    for profile in run.profiles.all():
+        _mask_profile(profile)
 
 
 def _mask_profile(profile: Profile) -> None:

@@ -11,7 +11,9 @@ from profiling.models.sites import Site
 from profiling.queries.portions import plan_portions
 from profiling.queries.runs import period_digest
 from profiling.queries.sessions import day_digests, load_sessions
+from profiling.queries.uploads import site_rules
 from profiling.services import follow_ups
+from profiling.services.intake.masking import mask_run
 from profiling.services.jobs import Work
 from profiling.services.runs.portions import mine_in_portions
 from profiling.services.runs.requesting import delete_run
@@ -50,6 +52,8 @@ def _mine(work: Work, run: Run) -> None:
     tree = _tree(work, run)
     with work.publishing():
         publish_tree(run, tree)
+        if site_rules(run.site).hides_addresses:  # perhaps only since the sessions were read
+            mask_run(run)
         _keep_automatic(run.site, AUTOMATIC_KEPT)
         work.job.portions.all().delete()
         # And those that runs which failed have kept for another attempt.

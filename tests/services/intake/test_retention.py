@@ -8,6 +8,7 @@ from django.apps import apps
 from django.utils import timezone
 
 from profiling.core.errors import InputError
+from profiling.core.hunc.mining import mine
 from profiling.core.sessions import days, shelf
 from profiling.core.zstd import zstd
 from profiling.models.intake import ChunkLines, ChunkText, Day
@@ -16,6 +17,7 @@ from profiling.queries.sessions import gone_urls, load_sessions
 from profiling.services import jobs
 from profiling.services.intake import retention, uploads
 from profiling.services.runs.annotating import annotate
+from profiling.tasks import handler_for
 from tests.support.intake import DAY, GOOGLEBOT, START, crowd, line, stream, visit
 from tests.support.intake_sites import (
     BUILDING,
@@ -138,6 +140,24 @@ def test_a_run_loses_its_addresses_though_its_uploads_are_gone(site, run_jobs):
     run_jobs(*BUILDING)
     assert "198.18.9" in all_text()
     expire(site, run_jobs)
+    assert not re.search(r"198\W18", all_text())
+
+
+def test_a_run_that_was_being_mined_when_retention_came_holds_no_address(
+    site, run_jobs, monkeypatch
+):
+    def mine_slowly(*arguments):
+        expire(site, lambda *kinds: None)
+        for job in site.jobs.filter(kind__in=BUILDING, state="waiting").order_by("pk"):
+            assert jobs.run_here(job, handler_for(job.kind)).state == "done"
+        return mine(*arguments)
+
+    others = [each for n in range(100) for each in visit("/a", "/b", at=n, who=n)]
+    ingest(site, others + crowd(100, target=lambda n: "/whois/198.18.9.9"))
+    monkeypatch.setattr("profiling.services.runs.mining.mine", mine_slowly)
+    site.jobs.update(due_at=timezone.now() - timedelta(days=1))
+    jobs.run_here(site.jobs.get(kind="auto_run"), handler_for("auto_run"))
+    assert current_run(site).profiles.filter(urls__has_key="/whois/[address]").exists()
     assert not re.search(r"198\W18", all_text())
 
 
