@@ -8,12 +8,15 @@ from zoneinfo import available_timezones
 from django import forms
 from django.core.validators import ProhibitNullCharactersValidator
 
+from profiling.core.sessions.rules import is_time_zone
+
 ARROW = "->"
 
 
 @cache
 def time_zones() -> list[tuple[str, str]]:
-    return [(name, name.replace("_", " ")) for name in sorted(available_timezones())]
+    names = sorted(filter(is_time_zone, available_timezones()))
+    return [(name, name.replace("_", " ")) for name in names]
 
 
 def day_field(label: str) -> forms.DateField:

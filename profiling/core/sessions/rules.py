@@ -12,6 +12,8 @@ MAX_TIMEOUT_MINUTES = 360
 MAX_RETENTION_DAYS = 36_500
 MAX_ENTRIES = 200
 MAX_ENTRY_LENGTH = 1000
+# A system keeps these among its zones, but they name no place, and polars refuses them.
+_NOT_ZONES = {"Factory", "localtime", "posixrules", "posix", "right"}
 _LISTS = (
     *("exclude", "hosts", "keep_parameters", "drop_parameters"),
     *("people_agents", "robot_agents", "ignored_reasons"),
@@ -36,10 +38,8 @@ class Rules:
     ignored_reasons: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        try:
-            ZoneInfo(self.time_zone)
-        except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise InputError(f"{self.time_zone!r} is not a time zone like Europe/Paris.") from None
+        if not is_time_zone(self.time_zone):
+            raise InputError(f"{self.time_zone!r} is not a time zone like Europe/Paris.")
         if not 1 <= self.timeout_minutes <= MAX_TIMEOUT_MINUTES:
             raise InputError(f"The session timeout must be 1 to {MAX_TIMEOUT_MINUTES} minutes.")
         if not 0 <= self.retention_days <= MAX_RETENTION_DAYS:
@@ -68,6 +68,14 @@ class Rules:
         """Whether both give the same sessions."""
         alike = replace(self, retention_days=other.retention_days) == other
         return alike and self.hides_addresses == other.hides_addresses
+
+
+def is_time_zone(name: str) -> bool:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        return False
+    return name.partition("/")[0] not in _NOT_ZONES
 
 
 def _check(entries: tuple[str, ...]) -> None:

@@ -116,6 +116,8 @@ def test_a_pattern_cannot_make_matching_explode():
     [
         ({"time_zone": "Mars/Olympus"}, "not a time zone"),
         ({"time_zone": "../etc"}, "not a time zone"),
+        ({"time_zone": "localtime"}, "not a time zone"),
+        ({"time_zone": "Factory"}, "not a time zone"),
         ({"timeout_minutes": 0}, "timeout"),
         ({"retention_days": -1}, "kept"),
         ({"exclude": ("/a",) * (MAX_ENTRIES + 1)}, "at most"),

@@ -1,9 +1,16 @@
 from datetime import date
+from importlib import import_module
 
+import polars as pl
 import pytest
+from django.apps import apps
 
+from profiling.forms.fields import time_zones
+from profiling.models.intake import Intake
+from profiling.models.sites import Site
 from profiling.queries.robots import agent_rows
 from profiling.queries.sessions import data_span
+from profiling.queries.uploads import built_rules
 from profiling.services import jobs
 from profiling.services.intake import rules
 from tests.support.intake import DAY, GOOGLEBOT, MIDNIGHT, MINUTE, line, visit
@@ -31,6 +38,22 @@ def test_days_follow_the_sites_time_zone(site, run_jobs, zone, day):
     run_jobs(*BUILDING)
     assert data_span(site) == (date(2026, 3, day), date(2026, 3, day))
     assert site.days.get().sessions == site.sessions.count() == 2
+
+
+@pytest.mark.parametrize(("zone", "real"), [("localtime", "UTC"), ("posix/Japan", "Japan")])
+def test_an_upgrade_gives_a_site_a_real_time_zone(site, run_jobs, zone, real):
+    ingest(site, visit("/a"))
+    Site.objects.update(time_zone=zone)
+    Intake.objects.update(rules={"time_zone": zone}, built_rules={"time_zone": zone})
+    import_module("profiling.migrations.0008_real_time_zones").replace_zones(apps, None)
+    run_jobs(*BUILDING)
+    assert built_rules(site).time_zone == real
+    assert stored_visits(site) == [["/a"]]
+
+
+def test_every_time_zone_that_is_offered_can_date_a_log():
+    for zone, _ in time_zones():
+        assert pl.Series([0]).cast(pl.Datetime).dt.replace_time_zone(zone).dtype.time_zone
 
 
 def test_a_pasted_format_applies_to_lines_that_were_unreadable(site, run_jobs):
