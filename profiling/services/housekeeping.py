@@ -2,6 +2,7 @@
 
 from django.core.management import call_command
 
+from profiling.services.database.erasing import empty_journal
 from profiling.services.intake.uploads import discard_abandoned
 from profiling.services.jobs.housekeeping import forget_old_jobs
 
@@ -13,3 +14,4 @@ def tidy() -> None:
     discard_abandoned()
     forget_old_jobs()
     call_command("clearsessions", skip_checks=True)
+    empty_journal()  # the jobs that follow an expiry or a deletion delete more

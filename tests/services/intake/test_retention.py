@@ -2,9 +2,11 @@ import re
 from datetime import timedelta
 from importlib import import_module
 from itertools import chain
+from pathlib import Path
 
 import pytest
 from django.apps import apps
+from django.db import connection
 from django.utils import timezone
 
 from profiling.core.errors import InputError
@@ -15,8 +17,10 @@ from profiling.models.intake import ChunkLines, ChunkText, Day
 from profiling.queries.runs import current_run, load_tree
 from profiling.queries.sessions import gone_urls, load_sessions
 from profiling.services import jobs
+from profiling.services.housekeeping import tidy
 from profiling.services.intake import retention, uploads
 from profiling.services.runs.annotating import annotate
+from profiling.services.sites import site_named
 from profiling.tasks import handler_for
 from tests.support.intake import DAY, GOOGLEBOT, START, crowd, line, stream, visit
 from tests.support.intake_sites import (
@@ -257,3 +261,16 @@ def test_an_upload_that_was_never_counted_is_removed(site, run_jobs):
     set_rules(site, retention_days=30)
     run_jobs(*BUILDING)
     assert not site.uploads.exists()
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's files are its own affair")
+def test_what_later_jobs_delete_leaves_the_disk_in_the_hourly_round(transactional_db):
+    def files():
+        database = Path(connection.settings_dict["NAME"])
+        return b"".join(each.read_bytes() for each in database.parent.glob(f"{database.name}*"))
+
+    notice = site_named("example.com").notices.create(text="/whois/198.18.9.9")
+    notice.delete()
+    assert b"198.18.9.9" in files()
+    tidy()
+    assert b"198.18.9.9" not in files()
