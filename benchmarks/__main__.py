@@ -8,7 +8,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from benchmarks.harness import Bench
+from benchmarks.harness import Bench, yardstick_ms
 from tests.support.programs import find
 
 ON_ONE_SITE = ["pages", "api", "backup", "actions"]  # in this order, as the later ones change it
@@ -26,9 +26,11 @@ def run_areas(areas: list[str], size: str, databases: list[str]) -> None:
     ):
         for area in areas:
             print(f"\n### {area}, {size}\n\n{HEADER}", flush=True)
-            start = time.perf_counter()
+            before, start = yardstick_ms(), time.perf_counter()
             import_module(f"benchmarks.{area}").run(bench)
-            print(f"\nMeasured in {time.perf_counter() - start:.0f} s.", flush=True)
+            took = f"Measured in {time.perf_counter() - start:.0f} s."
+            pace = f"The yardstick took {before:.0f} ms before and {yardstick_ms():.0f} ms after."
+            print(f"\n{took} {pace}", flush=True)
 
 
 def together(areas: list[str]) -> list[list[str]]:

@@ -58,6 +58,11 @@ def time_wait(call: Callable[[], object], repeat: int = 1) -> Cost:
     return Cost(time_call(call, repeat).seconds)
 
 
+def yardstick_ms() -> float:
+    """The same work every time. On a shared host it shows when the machine itself was slow."""
+    return 1000 * time_call(lambda: sum(number for number in range(1_000_000))).seconds
+
+
 def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * PEAK_UNIT
 
