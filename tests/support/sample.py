@@ -2,7 +2,7 @@
 
 Keep one of each release:
 
-    python -m tests.support.sample tests/services/backup/samples/0.1.backup
+    python -m tests.support.sample tests/services/backup/samples/0.2.backup
 """
 
 import os
