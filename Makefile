@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench pins
+.PHONY: run test compile lint bench pins
 
 run: .venv/.run
 	$(BIN)/webmine serve --demo
 
-test: lint
+# While mypy has one core, numba compiles on another.
+test: .venv/.dev
+	$(MAKE) --no-print-directory --jobs 2 lint compile
 	$(BIN)/python -m tests --quiet --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+compile: .venv/.dev
+	$(BIN)/python -m profiling.core.rehearsal
 
 lint: .venv/.dev
 	$(BIN)/ruff check
