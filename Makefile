@@ -9,7 +9,8 @@ run: .venv/.run
 # While mypy has one core, numba compiles on another.
 test: .venv/.dev
 	$(MAKE) --no-print-directory --jobs 2 lint compile
-	$(BIN)/python -m tests --quiet --numprocesses auto --maxprocesses 4 --dist loadgroup
+	$(BIN)/python -m tests --quiet --numprocesses auto --maxprocesses 4 \
+		--dist loadgroup --no-loadscope-reorder
 
 compile: .venv/.dev
 	$(BIN)/python -m profiling.core.rehearsal

@@ -26,12 +26,17 @@ SERVER_URL = os.environ.get("TEST_DATABASE_URL", "")
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share a costly fixture go to one process: those of a file, or of the browser."""
+    """Tests that share a costly fixture go to one process: those of a file, or of the browser.
+
+    Those with real servers start first, so that no process is left with a long one at the end.
+    """
     for item in items:
         group = "browser" if "demo_server" in item.fixturenames else item.nodeid.split("::")[0]
         item.add_marker(pytest.mark.xdist_group(group))
+    yield
+    items.sort(key=lambda item: item.path.parent.name not in {"site", "browser"})
 
 
 def need(found, name):

@@ -92,7 +92,7 @@ def test_totals_follow_uploads_runs_and_rules(site, run_jobs, settle_and_check):
     settle_and_check()
 
 
-def test_hours_are_counted_in_a_zone_that_only_the_system_knows(site, settle_and_check):
-    change_rules(site, Rules(time_zone="Factory"))
+def test_hours_are_counted_in_a_zone_that_is_not_whole_hours_away(site, settle_and_check):
+    change_rules(site, Rules(time_zone="Asia/Kathmandu"))
     send(site, slice(100, 200))
     settle_and_check()
