@@ -6,7 +6,7 @@ from io import BytesIO
 
 import polars as pl
 
-from benchmarks.harness import Bench, time_call, time_command
+from benchmarks.harness import Bench, Cost, best_in_turn, time_call, time_command
 from profiling.core.logs.files import read_logs
 from profiling.core.logs.parse import parse
 from profiling.core.synthetic.log import log_bytes
@@ -31,10 +31,14 @@ def run(bench: Bench) -> None:
 
     peer = time_call(partial(read_with_polars, combined))
     bench.record("Read combined", "polars regex script", given, peer)
-    base = time_call(partial(read, combined, len(requests)))
+
+    def once(log: bytes) -> Cost:
+        return time_call(partial(read, log, len(requests)), 1)
+
     for name in FORMATS:
         log = written(name, requests)
-        cost = time_call(partial(read, log, len(requests)))
+        rivals = {"this": partial(once, log), "combined": partial(once, combined)}
+        cost, base = best_in_turn(rivals).values()
         note = f"{cost.seconds / base.seconds:.1f}x combined, {len(log) // len(requests)} B a line"
         bench.record(f"Read {name}", "Python", given, cost, note)
 

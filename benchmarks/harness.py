@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
@@ -56,6 +56,12 @@ def time_result(call: Callable[[], T]) -> tuple[T, Cost]:
 def time_wait(call: Callable[[], object], repeat: int = 1) -> Cost:
     """A call whose work is done in another process, so that the CPU time here says nothing."""
     return Cost(time_call(call, repeat).seconds)
+
+
+def best_in_turn(rivals: Mapping[T, Callable[[], Cost]], rounds: int = 3) -> dict[T, Cost]:
+    """Each one's best time. They take turns, so that a slow spell of the machine hits them all."""
+    costs = [{name: measure() for name, measure in rivals.items()} for _ in range(rounds)]
+    return {name: min((each[name] for each in costs), key=lambda c: c.seconds) for name in rivals}
 
 
 def yardstick_ms() -> float:

@@ -2,11 +2,12 @@
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
-from benchmarks.harness import Bench, Cost, time_command
+from benchmarks.harness import Bench, Cost, best_in_turn, time_command
 from profiling.core.durations import DAY_SECONDS
 from profiling.core.synthetic.demo import make_demo
 from profiling.core.synthetic.log import Request, write_requests
@@ -14,13 +15,13 @@ from tests.support.installation import Installation
 from tests.support.programs import WEBMINE, find
 
 VISITORS_A_COPY = 5_000_000
+PEER = ("Ingest", "GoAccess")
 READ_AND_SPLIT = """
 import sys, polars
 polars.read_csv(sys.argv[1], separator=" ", has_header=False, infer_schema=False)
 """
 TIMED = """
 import json
-import sys
 from dataclasses import replace
 from benchmarks.harness import time_call
 from profiling.models.sites import Site
@@ -60,17 +61,11 @@ def run(bench: Bench) -> None:
     later = last_day.with_columns(pl.col("time") + DAY_SECONDS)
     day_given = f"{write_shop(later, lines * len(later) // len(shop), next_day):,} lines"
 
-    peer = time_goaccess(bench, log, given)
-    floor = time_command([sys.executable, "-c", READ_AND_SPLIT, log])
-    bench.record("Only read and split", "polars", given, floor)
-    bench.record("Page views", "command", given, time_command([*WEBMINE, "pageviews", log]))
+    race(bench, log, given)
     for database in bench.databases:
-        installation, through = bench.install(database), f"command, {database}"
-        installation.run("sites")
+        installation, through = migrated(bench, database), f"command, {database}"
         alone = ingest(installation, "new", next_day)
-        cost = ingest(installation, "shop", log)
-        note = f"{peer.seconds / cost.seconds:.1f}x GoAccess" if peer else ""
-        bench.record("Ingest", through, given, cost, note)
+        ingest(installation, "shop", log)
         note = f"{alone.seconds:.2f} s on an empty site"
         bench.record("Add a day", through, day_given, ingest(installation, "shop", next_day), note)
         if bench.size == "large":
@@ -104,17 +99,33 @@ def ingest(installation: Installation, site: str, *arguments: object) -> Cost:
     return time_command([*WEBMINE, "ingest", site, *arguments], installation.environment)
 
 
-def time_goaccess(bench: Bench, log: Path, given: str) -> Cost | None:
-    if not (goaccess := find("goaccess")):
-        return None
-    cost = time_command([goaccess, log, "--log-format=COMBINED", "-o", bench.folder / "out.json"])
-    bench.record("Ingest", "GoAccess", given, cost)
-    return cost
+def migrated(bench: Bench, database: str) -> Installation:
+    installation = bench.install(database)
+    installation.run("sites")
+    return installation
+
+
+def race(bench: Bench, log: Path, given: str) -> None:
+    def ingest_anew(database: str) -> Cost:
+        return ingest(migrated(bench, database), "shop", log)
+
+    rivals = {
+        ("Only read and split", "polars"): [sys.executable, "-c", READ_AND_SPLIT, log],
+        ("Page views", "command"): [*WEBMINE, "pageviews", log],
+    }
+    if goaccess := find("goaccess"):
+        rivals[PEER] = [goaccess, log, "--log-format=COMBINED", "-o", bench.folder / "out.json"]
+    costs = best_in_turn(
+        {row: partial(time_command, command) for row, command in rivals.items()}
+        | {("Ingest", f"command, {each}"): partial(ingest_anew, each) for each in bench.databases}
+    )
+    for row, cost in costs.items():
+        note = f"{costs[PEER].seconds / cost.seconds:.1f}x GoAccess" if PEER in costs else ""
+        bench.record(*row, given, cost, note)
 
 
 def time_growth(bench: Bench, shop: pl.DataFrame, log: Path, next_day: Path) -> None:
-    installation, costs = bench.install("sqlite"), []
-    installation.run("sites")
+    installation, costs = migrated(bench, "sqlite"), []
     for lines in (1_000_000, 10_000_000):
         given = f"{write_shop(shop, lines, log):,} lines"
         costs.append(ingest(installation, str(lines), log))

@@ -5,7 +5,7 @@ from functools import partial
 
 from sklearn.cluster import KMeans
 
-from benchmarks.harness import Bench, time_call, time_command
+from benchmarks.harness import Bench, best_in_turn, time_call, time_command
 from benchmarks.studies.profiles import unit_rows
 from profiling.core.evaluation.fit import cluster_pages, leaf_pages
 from profiling.core.evaluation.runs import evaluate_run
@@ -14,7 +14,7 @@ from profiling.core.hunc.portions import mine_portion
 from profiling.core.hunc.settings import TOP_DOWN, HuncSettings
 from profiling.core.synthetic.log import write_log
 from profiling.core.synthetic.planted import Planted, plant
-from tests.support.installation import WEBMINE
+from tests.support.programs import WEBMINE
 
 GROUPS, PAGES, PAPER = 34, 17_665, 30_000
 VARIANTS = {
@@ -76,8 +76,9 @@ def commands(bench: Bench, planted: Planted, given: str) -> None:
     log = bench.folder / "planted.log"
     with log.open("wb") as stream:
         write_log(planted.sessions, stream)
-    for through, command in (
-        ("webmine profiles", [*WEBMINE, "profiles", log, "--keep-robots"]),
-        ("polars and KMeans", [sys.executable, "-c", KMEANS_SCRIPT, log]),
-    ):
-        bench.record("Log to profiles", through, given, time_command(command))
+    rivals = {
+        "webmine profiles": partial(time_command, [*WEBMINE, "profiles", log, "--keep-robots"]),
+        "polars and KMeans": partial(time_command, [sys.executable, "-c", KMEANS_SCRIPT, log]),
+    }
+    for through, cost in best_in_turn(rivals, rounds=2).items():
+        bench.record("Log to profiles", through, given, cost)

@@ -5,6 +5,7 @@ The job and its pages are timed in `benchmarks.pages`, and the API in `benchmark
 
 import sys
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -20,9 +21,12 @@ from profiling.core.synthetic.log import write_log
 from profiling.core.synthetic.planted import plant
 from tests.support.programs import WEBMINE
 
-QUESTIONS = 500
+PEER = "scikit-learn item-kNN"
+QUESTIONS, AT_A_TURN = 1000, 100
 NEIGHBOURS = 100
 LOGGED = 20_000
+
+Ask = Callable[[list[str]], object]
 
 
 def site(count: int, pages: int) -> Sessions:
@@ -52,28 +56,26 @@ def run(bench: Bench) -> None:
     bench.record("Draw sessions, mine, learn and store", "a new process", given, whole)
 
     visits = [sessions.visit(number)[:-1] or ["/"] for number in range(QUESTIONS)]
-    _record_each(bench, "Python", given, recommender.recommend, visits)
-    _peer(bench, given, sessions, visits)
+    rivals = {"Python": recommender.recommend, PEER: _learn_peer(bench, given, sessions)}
+    _ask_in_turn(bench, given, rivals, visits)
     with (log := bench.folder / "planted.log").open("wb") as stream:
         write_log(sessions.take(slice(LOGGED)), stream)
     command = time_command([*WEBMINE, "recommend", log])
     bench.record("Recommendations for every page", "Command", f"{LOGGED:,} sessions", command)
 
 
-def _record_each(
-    bench: Bench,
-    through: str,
-    given: str,
-    ask: Callable[[list[str]], object],
-    visits: list[list[str]],
-) -> None:
-    ask(visits[0])
-    seconds = [time_call(lambda v=visit: ask(v), 1).seconds for visit in visits]
-    note = f"99th percentile {np.percentile(seconds, 99) * 1000:.2f} ms"
-    bench.record("One recommendation", through, given, Cost(float(np.median(seconds))), note)
+def _ask_in_turn(bench: Bench, given: str, rivals: dict[str, Ask], visits: list[list[str]]) -> None:
+    seconds: dict[str, list[float]] = {through: [] for through in rivals}
+    for start in range(0, len(visits), AT_A_TURN):
+        for through, ask in rivals.items():
+            turn = visits[start : start + AT_A_TURN]
+            seconds[through] += [time_call(partial(ask, visit), 1).seconds for visit in turn]
+    for through, each in seconds.items():
+        note = f"99th percentile {np.percentile(each, 99) * 1000:.2f} ms"
+        bench.record("One recommendation", through, given, Cost(float(np.median(each))), note)
 
 
-def _peer(bench: Bench, given: str, sessions: Sessions, visits: list[list[str]]) -> None:
+def _learn_peer(bench: Bench, given: str, sessions: Sessions) -> Ask:
     from sklearn.neighbors import kneighbors_graph
 
     graphs = []
@@ -91,8 +93,8 @@ def _peer(bench: Bench, given: str, sessions: Sessions, visits: list[list[str]])
         best = np.argpartition(-scores, 10)[:10]
         return [sessions.urls[page] for page in best[np.argsort(-scores[best])]]
 
-    bench.record("Learn", "scikit-learn item-kNN", given, time_call(build, 1))
-    _record_each(bench, "scikit-learn item-kNN", given, ask, visits)
+    bench.record("Learn", PEER, given, time_call(build, 1))
+    return ask
 
 
 if __name__ == "__main__":
