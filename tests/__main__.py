@@ -12,6 +12,7 @@ from tests.support.servers import Postgres
 
 PARTS = {"PostgreSQL": find("initdb"), "Redis": find("redis-server"), "Chromium": CHROMIUM}
 NO_CORE = ["--override-ini=testpaths=tests", "--ignore=tests/core"]  # which knows no database
+LOWEST_PRIORITY = 19
 
 
 def pytest(options, database_url="", **how):
@@ -48,6 +49,7 @@ def main():
     is_needed = os.environ.get("CI") or (asked.database == "postgresql" and not PARTS["PostgreSQL"])
     if missing and is_needed:
         sys.exit(f"Not installed: {missing}")
+    os.nice(LOWEST_PRIORITY)  # workers lower theirs, and would starve beside the other tests
     if asked.database == "postgresql":
         status = on_postgresql(options).returncode
     elif asked.database == "sqlite" or not PARTS["PostgreSQL"]:
