@@ -11,6 +11,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from tests.support.installation import PASSWORD, USERNAME
 
 SITE_PAGES = ["overview", "tree", "trends", "pages", "links", "recommendations", "uploads", "jobs"]
+READING_SECONDS = 2
 
 
 class Visitor:
@@ -48,6 +49,6 @@ class Visitor:
         """The number of pages that were opened."""
         for count, path in enumerate(itertools.cycle(paths), 1):
             self.open(path)
-            if until.wait(0.5):
+            if until.wait(READING_SECONDS):
                 return count
         return 0
