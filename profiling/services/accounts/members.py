@@ -12,6 +12,7 @@ from profiling.models.accounts import Invitation
 from profiling.models.sites import Membership, Site
 from profiling.queries.accounts import is_last_owner
 from profiling.queries.credentials import digest, open_invitations
+from profiling.services.database.locks import lock_site
 
 INVITATION_LIFE = timedelta(days=7)
 OWNER = Membership.Role.OWNER
@@ -71,7 +72,7 @@ def remove_member(membership: Membership) -> None:
 
 def _step_down(membership: Membership) -> None:
     # The lock keeps two owners from removing each other at once.
-    site = Site.objects.select_for_update(no_key=True).get(pk=membership.site_id)
+    site = lock_site(membership.site_id)
     if is_last_owner(membership.user, site):
         raise InputError("A site needs an owner. Make somebody else an owner first.")
     if not membership.user.is_superuser:

@@ -10,6 +10,7 @@ from profiling.models.jobs import Job
 from profiling.models.runs import Run
 from profiling.models.sites import Site
 from profiling.queries.studies import job_of_asked_study
+from profiling.services.database.locks import lock_site
 from profiling.services.jobs import cancel, enqueue
 
 KEPT = 5
@@ -18,7 +19,7 @@ KEPT = 5
 @transaction.atomic
 def request_study(site: Site, first: date, last: date, run: Run | None) -> None:
     """Not while another is under way, or paging through dates would fill the queue."""
-    _lock(site)
+    lock_site(site.pk)
     if job_of_asked_study(site) is None:
         asked = site.studies.filter(live=False)
         _request(site, Job.Kind.RECOMMEND, asked, first_day=first, last_day=last, run=run)
@@ -26,13 +27,9 @@ def request_study(site: Site, first: date, last: date, run: Run | None) -> None:
 
 @transaction.atomic
 def request_evaluation(site: Site, first: date, last: date) -> None:
-    _lock(site)
+    lock_site(site.pk)
     asked = site.recommendation_evaluations.all()
     _request(site, Job.Kind.EVALUATE_RECOMMENDATIONS, asked, first_day=first, last_day=last)
-
-
-def _lock(site: Site) -> None:
-    Site.objects.select_for_update(no_key=True).get(pk=site.pk)
 
 
 def _request(site: Site, kind: Job.Kind, asked: QuerySet[Any], **fields: object) -> None:

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from profiling.core.errors import InputError
 from profiling.models.runs import LONGEST_LABEL, LONGEST_NOTE, Profile, Recognised
-from profiling.models.sites import Site
+from profiling.services.database.locks import lock_site
 
 
 @transaction.atomic
@@ -16,7 +16,7 @@ def annotate(profile: Profile, label: str, note: str) -> None:
             f"A name is text of up to {LONGEST_LABEL} characters, a note {LONGEST_NOTE}."
         )
     # Locked, or a run that is being stored could copy the old name.
-    site = Site.objects.select_for_update(no_key=True).get(pk=profile.run.site_id)
+    site = lock_site(profile.run.site_id)
     Profile.objects.filter(run__site=site, number=profile.number).update(label=label, note=note)
     profile.label, profile.note = label, note
     site.annotations.filter(number=profile.number).delete()

@@ -13,6 +13,7 @@ from profiling.models.sites import Site
 from profiling.queries.runs import current_run
 from profiling.queries.sessions import daily_traffic
 from profiling.services import follow_ups, jobs
+from profiling.services.database.locks import lock_site
 
 MOST_PENDING = 10
 
@@ -40,7 +41,7 @@ def request_evaluation(run: Run) -> Job:
 @transaction.atomic
 def delete_run(run: Run) -> None:
     """Delete a run and stop all work on it."""
-    site = Site.objects.select_for_update(no_key=True).get(pk=run.site_id)
+    site = lock_site(run.site_id)
     in_use = current_run(site)
     site.jobs.filter(kind__in=[Job.Kind.RUN, Job.Kind.EVALUATE_RUN], target=run.pk).delete()
     run.delete()

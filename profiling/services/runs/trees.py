@@ -12,6 +12,7 @@ from profiling.core.profiles import LANDING, Tree
 from profiling.models.runs import Profile, Recognised, Run
 from profiling.models.sites import Site
 from profiling.queries.runs import PROFILE_FIELDS
+from profiling.services.database.locks import lock_site
 
 REMEMBERED_RUNS = 10
 SURELY_THE_SAME = 0.9
@@ -42,7 +43,7 @@ def publish_tree(run: Run, tree: Tree) -> Run:
 
 def _carry_over(site: Site, profiles: list[Profile]) -> None:
     """The profiles come numbered by their mined ids, and leave with the site's own numbers."""
-    locked = Site.objects.select_for_update(no_key=True).get(pk=site.pk)
+    locked = lock_site(site.pk)
     forebears = _forebears(site, {profile.number: profile for profile in profiles})
     for profile in profiles:
         if forebear := forebears.get(profile.number):
