@@ -8,7 +8,7 @@ from zoneinfo import available_timezones
 from django import forms
 from django.core.validators import ProhibitNullCharactersValidator
 
-from profiling.core.sessions.rules import is_time_zone
+from profiling.core.rules import is_time_zone
 
 ARROW = "->"
 

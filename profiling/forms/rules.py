@@ -7,8 +7,8 @@ from django import forms
 
 from profiling.core.errors import InputError
 from profiling.core.logs.limits import MAX_FORMAT_LENGTH
-from profiling.core.sessions.outcomes import Reason
-from profiling.core.sessions.rules import MAX_RETENTION_DAYS, MAX_TIMEOUT_MINUTES, Rules
+from profiling.core.outcomes import Reason
+from profiling.core.rules import MAX_RETENTION_DAYS, MAX_TIMEOUT_MINUTES, Rules
 from profiling.forms.fields import ARROW, LinesField, MergeField, code_box, time_zones
 
 MAX_SAMPLE_LENGTH = 100_000

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, _ActionsContainer
 from typing import TYPE_CHECKING, Any
 
-from profiling.core.sessions.rules import Rules
+from profiling.core.rules import Rules
 from profiling.management.base import PlainCommand
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ def frozen_again(data: bytes) -> bytes:
     # Imported here, as every command that uses the database loads the migrations.
     from profiling.core.sessions.freezing import freeze
     from profiling.core.sessions.lines import Lines
-    from profiling.core.sessions.rules import Rules
+    from profiling.core.rules import Rules
     from profiling.core.sessions.verdicts import Verdicts
 
     lines = Lines.unpack(data)

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from profiling.core.sessions.outcomes import Kind
+from profiling.core.outcomes import Kind
 from profiling.core.sessions.receipt import Example, Receipt
 from profiling.models.jobs import Job
 from profiling.models.sites import Site

@@ -4,7 +4,7 @@ from collections import Counter
 
 from django.db.models import QuerySet
 
-from profiling.core.sessions.rules import Rules
+from profiling.core.rules import Rules
 from profiling.core.sessions.verdicts import Verdicts
 from profiling.models.intake import Intake, Upload
 from profiling.models.sites import Site

@@ -2,7 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from profiling.core.sessions.outcomes import Reason
+from profiling.core.outcomes import Reason
 from profiling.queries import robots, sessions, uploads
 from tests.support.intake import DAY, GOOGLEBOT, HOUR, START, line, visit, visits
 from tests.support.intake_sites import ingest

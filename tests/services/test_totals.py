@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 
 from profiling.core.profiles import Tree
-from profiling.core.sessions.rules import Rules
+from profiling.core.rules import Rules
 from profiling.core.synthetic.log import log_bytes
 from profiling.core.synthetic.planted import plant
 from profiling.core.totals import blocks, shelves

@@ -7,7 +7,7 @@ from io import BytesIO
 import pytest
 
 from profiling.core.profiles import Tree
-from profiling.core.sessions.rules import Rules
+from profiling.core.rules import Rules
 from profiling.core.synthetic.log import log_bytes
 from profiling.core.synthetic.planted import plant
 from profiling.core.totals import blocks, shelves

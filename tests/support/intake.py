@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 from io import BytesIO
 from tempfile import NamedTemporaryFile
 
+from profiling.core.rules import Rules
 from profiling.core.sessions.reading import read_logs
-from profiling.core.sessions.rules import Rules
 
 START = datetime(2026, 3, 1, 10, tzinfo=UTC)
 MINUTE, HOUR, DAY = 60, 3600, 86_400

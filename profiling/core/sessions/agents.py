@@ -9,8 +9,8 @@ from pathlib import Path
 
 import polars as pl
 
+from profiling.core.rules import NO_AGENT, Rules
 from profiling.core.sessions.addresses import mask_agents
-from profiling.core.sessions.rules import NO_AGENT, Rules
 from profiling.core.sessions.stored import DEVICES
 from profiling.core.sessions.texts import matches
 

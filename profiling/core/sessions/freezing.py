@@ -7,15 +7,15 @@ import numpy as np
 import polars as pl
 
 from profiling.core.groups import group_by
+from profiling.core.outcomes import Reason
+from profiling.core.rules import Rules
 from profiling.core.sessions.addresses import mask_agents, mask_urls
 from profiling.core.sessions.days import Window
 from profiling.core.sessions.gathering import Part, gather
 from profiling.core.sessions.judging import judge
 from profiling.core.sessions.lines import NOT_FROZEN, Lines
-from profiling.core.sessions.outcomes import Reason
 from profiling.core.sessions.pages import Pages
 from profiling.core.sessions.referrers import split_referrers
-from profiling.core.sessions.rules import Rules
 from profiling.core.sessions.targets import split_targets
 from profiling.core.sessions.texts import plain_hosts
 from profiling.core.sessions.verdicts import Verdicts

@@ -10,9 +10,9 @@ import polars as pl
 from profiling.core.durations import HOUR_MS
 from profiling.core.logs.coded import Coded
 from profiling.core.logs.requests import Parsed, Requests
+from profiling.core.rules import NO_AGENT
 from profiling.core.sessions.hashing import hash_texts
 from profiling.core.sessions.receipt import Example
-from profiling.core.sessions.rules import NO_AGENT
 from profiling.core.sessions.stored import Blob, pack
 from profiling.core.sessions.summary import Summary
 

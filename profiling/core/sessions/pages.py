@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from profiling.core.rules import Rules
 from profiling.core.sessions.addresses import ADDRESS, mask_urls
-from profiling.core.sessions.rules import Rules
 from profiling.core.sessions.targets import MAX_PATH
 from profiling.core.sessions.texts import decode, matches
 from profiling.core.sessions.verdicts import Verdicts

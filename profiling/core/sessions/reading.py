@@ -13,6 +13,7 @@ from profiling.core.groups import group_by
 from profiling.core.logs import files
 from profiling.core.logs.chunks import Chunk
 from profiling.core.logs.parse import parse
+from profiling.core.rules import Rules
 from profiling.core.sessions import stored
 from profiling.core.sessions.cutting import cut, stretches
 from profiling.core.sessions.days import Window, requests_by_day, windows
@@ -21,7 +22,6 @@ from profiling.core.sessions.gathering import Part
 from profiling.core.sessions.hashing import NO_KEY
 from profiling.core.sessions.lines import Lines, summarise
 from profiling.core.sessions.receipt import Receipt, printable
-from profiling.core.sessions.rules import Rules
 from profiling.core.sessions.sifting import Sifted, sift
 from profiling.core.sessions.sources import each_stream, note_of
 from profiling.core.sessions.summary import Summary

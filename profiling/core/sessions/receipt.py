@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from profiling.core.sessions.outcomes import Kind, Reason
+from profiling.core.outcomes import Kind, Reason
 
 EXAMPLES_PRINTED = 5
 

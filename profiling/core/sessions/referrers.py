@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from profiling.core.logs.coded import Coded
-from profiling.core.sessions.outcomes import PERSON
+from profiling.core.outcomes import PERSON
 from profiling.core.sessions.texts import decode, plain_hosts
 
 SEARCH_ENGINES = (

@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 
 from profiling.core.groups import group_by
+from profiling.core.outcomes import PERSON, Reason
+from profiling.core.rules import Rules
 from profiling.core.sessions.agents import Claim
-from profiling.core.sessions.outcomes import PERSON, Reason
-from profiling.core.sessions.rules import Rules
 
 MOST_MOVES_A_MINUTE = 40
 MOST_MOVES_IN_20_MINUTES = 200

@@ -13,14 +13,14 @@ import polars as pl
 
 from profiling.core.durations import SECOND_MS
 from profiling.core.groups import group_by
+from profiling.core.outcomes import BY_NUMBER, Kind, Reason
+from profiling.core.rules import Rules
 from profiling.core.sessions.days import Window
 from profiling.core.sessions.evidence import Evidence, count_evidence
 from profiling.core.sessions.gathering import Part, gather
 from profiling.core.sessions.judging import judge
-from profiling.core.sessions.outcomes import BY_NUMBER, Kind, Reason
 from profiling.core.sessions.pages import Pages
 from profiling.core.sessions.parameters import count_parameters
-from profiling.core.sessions.rules import Rules
 from profiling.core.sessions.statuses import last_answers, name_answers
 from profiling.core.sessions.verdicts import Verdicts
 

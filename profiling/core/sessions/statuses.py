@@ -5,9 +5,9 @@ import polars as pl
 
 from profiling.core.durations import DAY_MS
 from profiling.core.groups import group_by
+from profiling.core.outcomes import Kind
 from profiling.core.sessions.addresses import MASK
 from profiling.core.sessions.hashing import hash_texts
-from profiling.core.sessions.outcomes import Kind
 
 SERVED, MISSING = (200, 304), (404, 410)
 MOVES, DETOURS = (301, 308), (302, 303, 307, 401, 403)

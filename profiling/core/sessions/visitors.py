@@ -6,13 +6,13 @@ import polars as pl
 from profiling.core.durations import SECOND_MS
 from profiling.core.groups import group_by
 from profiling.core.logs.coded import Coded
+from profiling.core.rules import Rules
 from profiling.core.sessions import habits
 from profiling.core.sessions.agents import describe_agents
 from profiling.core.sessions.days import Window
 from profiling.core.sessions.hashing import hash_texts
 from profiling.core.sessions.lines import Lines
 from profiling.core.sessions.referrers import SEARCH_ENGINES
-from profiling.core.sessions.rules import Rules
 
 CACHE_BUSTER = "[0-9]{9,}"
 LOADING_MS = 10_000

@@ -8,10 +8,10 @@ from functools import partial
 from django.db.models import QuerySet
 
 from profiling.core.progress import Progress, between
+from profiling.core.rules import Rules
 from profiling.core.sessions import stored
 from profiling.core.sessions.days import to_day
 from profiling.core.sessions.evidence import Ledger
-from profiling.core.sessions.rules import Rules
 from profiling.core.sessions.shelf import Shelf, open_shelf
 from profiling.core.sessions.sifting import Sifted, sift
 from profiling.core.sessions.verdicts import Verdicts

@@ -6,10 +6,10 @@ import numpy as np
 from django.utils import timezone
 
 from profiling.core.progress import Progress
+from profiling.core.rules import Rules
 from profiling.core.sessions import freezing
 from profiling.core.sessions.addresses import mask
 from profiling.core.sessions.lines import Lines
-from profiling.core.sessions.rules import Rules
 from profiling.core.sessions.stored import Blob
 from profiling.core.sessions.verdicts import Verdicts
 from profiling.core.threads import in_threads

@@ -11,9 +11,9 @@ from profiling.core.durations import SECOND_MS
 from profiling.core.logs import chunks as log_chunks
 from profiling.core.logs.parse import parse
 from profiling.core.progress import Progress, quiet
+from profiling.core.rules import Rules
 from profiling.core.sessions.hashing import KEY_BYTES
 from profiling.core.sessions.lines import Lines, summarise
-from profiling.core.sessions.rules import Rules
 from profiling.core.sessions.stored import Blob
 from profiling.core.threads import in_threads
 from profiling.core.zstd import zstd

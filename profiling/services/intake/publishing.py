@@ -7,8 +7,8 @@ from datetime import UTC, date, datetime
 import polars as pl
 from django.db.models import Max, Min, QuerySet
 
+from profiling.core.outcomes import Kind
 from profiling.core.sessions.days import to_date, to_day
-from profiling.core.sessions.outcomes import Kind
 from profiling.core.sessions.summary import Summary
 from profiling.models.intake import Chunk, Day, Intake, Upload
 from profiling.models.sites import Site

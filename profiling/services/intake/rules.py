@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from django.db import transaction
 
-from profiling.core.sessions.rules import NO_AGENT, Rules
+from profiling.core.rules import NO_AGENT, Rules
 from profiling.models.intake import Intake
 from profiling.models.jobs import Job
 from profiling.models.sites import Site

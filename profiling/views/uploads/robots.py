@@ -5,8 +5,8 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from profiling.core.sessions.outcomes import Reason
-from profiling.core.sessions.rules import NO_AGENT, Rules
+from profiling.core.outcomes import Reason
+from profiling.core.rules import NO_AGENT, Rules
 from profiling.forms.rules import OverruleForm, ReasonForm
 from profiling.models.sites import Site
 from profiling.queries.period import Period

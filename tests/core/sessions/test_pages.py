@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from profiling.core.errors import InputError
-from profiling.core.sessions.rules import MAX_ENTRIES, MAX_ENTRY_LENGTH, Rules
+from profiling.core.rules import MAX_ENTRIES, MAX_ENTRY_LENGTH, Rules
 from tests.support.intake import DAY, crowd, line, read, urls, visit
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from profiling.core.durations import DAY_SECONDS
-from profiling.core.sessions.rules import Rules
+from profiling.core.rules import Rules
 from profiling.core.sessions.table import Sessions
 from profiling.core.synthetic.log import log_bytes
 from profiling.core.synthetic.planted import midnight

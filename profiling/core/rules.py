@@ -5,7 +5,7 @@ from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from profiling.core.errors import InputError
-from profiling.core.sessions.outcomes import Reason
+from profiling.core.outcomes import Reason
 
 NO_AGENT = "-"  # stands for a user agent that was not sent
 MAX_TIMEOUT_MINUTES = 360
