@@ -17,6 +17,7 @@ _NOT_ZONES = {"Factory", "localtime", "posixrules", "posix", "right"}
 _LISTS = (
     *("exclude", "hosts", "keep_parameters", "drop_parameters"),
     *("people_agents", "robot_agents", "ignored_reasons"),
+    *("exclude_addresses", "exclude_referrers"),
 )
 
 
@@ -29,6 +30,8 @@ class Rules:
     log_format: str = ""
     retention_days: int = 0  # 0 keeps addresses for ever
     exclude: tuple[str, ...] = ()
+    exclude_addresses: tuple[str, ...] = ()  # addresses, and ranges such as 192.0.2.0/24
+    exclude_referrers: tuple[str, ...] = ()  # patterns of hosts, whose visitors are left out
     merge: tuple[tuple[str, str], ...] = ()  # a pattern, and the URL that its pages become
     hosts: tuple[str, ...] = ()  # none means all
     keep_parameters: tuple[str, ...] = ()

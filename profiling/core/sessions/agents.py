@@ -9,10 +9,10 @@ from pathlib import Path
 
 import polars as pl
 
+from profiling.core.patterns import marked_agents
 from profiling.core.rules import NO_AGENT, Rules
 from profiling.core.sessions.addresses import mask_agents
 from profiling.core.sessions.stored import DEVICES
-from profiling.core.sessions.texts import matches
 
 MAX_AGENT = 500
 
@@ -57,10 +57,11 @@ def describe_agents(agents: pl.Series, rules: Rules) -> pl.DataFrame:
     is_full_browser = agent.str.contains(r"^Mozilla/.*(?:Gecko|MSIE)")
     telling = pl.when(is_full_browser).then(agent.str.replace_all(_HARMLESS, "")).otherwise(agent)
     words, pattern = _listed()
+    is_person, is_robot = marked_agents(named, rules)
     claim = (
-        pl.when(matches(named, rules.people_agents))
+        pl.when(is_person)
         .then(int(Claim.MARKED_PERSON))
-        .when(matches(named, rules.robot_agents))
+        .when(is_robot)
         .then(int(Claim.MARKED_ROBOT))
         .when(agent == "")
         .then(int(Claim.NOT_LOGGED))

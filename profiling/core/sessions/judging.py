@@ -9,6 +9,7 @@ import polars as pl
 from profiling.core.groups import group_by
 from profiling.core.logs.coded import Coded
 from profiling.core.outcomes import PERSON, Kind
+from profiling.core.patterns import matches
 from profiling.core.rules import Rules
 from profiling.core.sessions.days import Window
 from profiling.core.sessions.lines import NOT_FROZEN, Lines, Method
@@ -16,7 +17,7 @@ from profiling.core.sessions.referrers import outside_hosts, split_referrers
 from profiling.core.sessions.robots import judge_visitors
 from profiling.core.sessions.statuses import SERVED, is_among
 from profiling.core.sessions.targets import NOT_A_PAGE, split_targets, traits_of
-from profiling.core.sessions.texts import decode, matches, plain_hosts
+from profiling.core.sessions.texts import decode, plain_hosts
 from profiling.core.sessions.visitors import habits_of, list_visitors
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from profiling.core.patterns import matches
 from profiling.core.rules import Rules
 from profiling.core.sessions.addresses import ADDRESS, mask_urls
 from profiling.core.sessions.targets import MAX_PATH
-from profiling.core.sessions.texts import decode, matches
+from profiling.core.sessions.texts import decode
 from profiling.core.sessions.verdicts import Verdicts
 
 MAX_VALUE = 150

@@ -1,23 +1,12 @@
 """Small operations on columns of text."""
 
 import re
-from collections.abc import Sequence
 from urllib.parse import unquote
 
 import polars as pl
 
 MAX_HOST = 253
 _UNSHOWABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\udc80-\udcff]")
-
-
-def matches(texts: pl.Series, patterns: Sequence[str]) -> pl.Series:
-    """Whether each text fits one of a rule's patterns. Polars matches in linear time."""
-    fits = pl.repeat(False, len(texts), eager=True)
-    lowered = texts.str.to_lowercase() if patterns else texts
-    for pattern in patterns:
-        pieces = map(pl.escape_regex, pattern.lower().split("*"))
-        fits |= lowered.str.contains(f"(?s)^{'.*'.join(pieces)}$")
-    return fits
 
 
 def decode(texts: pl.Series) -> pl.Series:
