@@ -10,6 +10,7 @@ from profiling.core.outcomes import Reason
 NO_AGENT = "-"  # stands for a user agent that was not sent
 MAX_TIMEOUT_MINUTES = 360
 MAX_RETENTION_DAYS = 36_500
+MAX_LOG_FORMATS = 10  # each is tried on every line that the others leave
 MAX_ENTRIES = 200
 MAX_ENTRY_LENGTH = 1000
 # A system keeps these among its zones, but they name no place, and polars refuses them.
@@ -27,7 +28,7 @@ class Rules:
 
     time_zone: str = "UTC"
     timeout_minutes: int = 30
-    log_format: str = ""
+    log_formats: tuple[str, ...] = ()
     retention_days: int = 0  # 0 keeps addresses for ever
     exclude: tuple[str, ...] = ()
     exclude_addresses: tuple[str, ...] = ()  # addresses, and ranges such as 192.0.2.0/24
@@ -47,6 +48,8 @@ class Rules:
             raise InputError(f"The session timeout must be 1 to {MAX_TIMEOUT_MINUTES} minutes.")
         if not 0 <= self.retention_days <= MAX_RETENTION_DAYS:
             raise InputError(f"Addresses can be kept for 1 to {MAX_RETENTION_DAYS} days.")
+        if len(self.log_formats) > MAX_LOG_FORMATS:
+            raise InputError(f"A site can have at most {MAX_LOG_FORMATS} log formats.")
         if unknown := set(self.ignored_reasons) - {reason.key for reason in Reason}:
             raise InputError(f"{min(unknown)!r} is not a reason for which robots are set aside.")
         for entries in (*(getattr(self, name) for name in _LISTS), *zip(*self.merge, strict=True)):
@@ -54,13 +57,19 @@ class Rules:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Rules":
-        lists = {name: tuple(stored.get(name, ())) for name in _LISTS}
+        lists = {name: tuple(stored.get(name, ())) for name in (*_LISTS, "log_formats")}
         merge = tuple((pattern, url) for pattern, url in stored.get("merge", ()))
         fields: dict[str, Any] = stored | lists | {"merge": merge}
         return cls(**fields)
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
+
+    def with_log_format(self, pasted: str) -> "Rules":
+        """One more, since the stored uploads still need theirs."""
+        if not pasted or pasted in self.log_formats:
+            return self
+        return replace(self, log_formats=(*self.log_formats, pasted))
 
     @property
     def hides_addresses(self) -> bool:

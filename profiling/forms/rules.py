@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from typing import Any
+from zlib import crc32
 
 from django import forms
 
@@ -20,6 +21,7 @@ class FormatForm(forms.Form):
         help_text="Days begin at midnight here. It is also the zone of times that name none.",
     )
     log_format = forms.CharField(
+        label="Add a format",
         required=False,
         max_length=MAX_FORMAT_LENGTH,
         widget=code_box(3, 'LogFormat "%v %h %t \\"%r\\" %>s \\"%{User-Agent}i\\"" mine'),
@@ -31,6 +33,21 @@ class FormatForm(forms.Form):
         max_length=MAX_SAMPLE_LENGTH,
         widget=code_box(4, "Paste them to see how they would be read. They are not stored."),
     )
+
+    remove_formats = forms.MultipleChoiceField(required=False)
+
+    def __init__(self, rules: Rules, data: Any = None, initial: Any = None) -> None:
+        super().__init__(data, initial=initial)
+        self.rules = rules
+        self.formats = {f"{crc32(text.encode()):x}": text for text in rules.log_formats}
+        self.fields["remove_formats"].choices = self.formats.items()  # type: ignore[attr-defined]
+
+    def with_formats(self) -> Rules:
+        removed = self.cleaned_data["remove_formats"]
+        kept = tuple(text for key, text in self.formats.items() if key not in removed)
+        return replace(self.rules, log_formats=kept).with_log_format(
+            self.cleaned_data["log_format"]
+        )
 
     def clean_log_format(self) -> str:
         from profiling.core.logs.formats.pasted import compile_format  # slow to import
@@ -80,17 +97,18 @@ class RulesForm(FormatForm):
 
     def __init__(self, rules: Rules, data: Any = None, sample: str = "") -> None:
         initial = vars(rules) | {"retention_days": rules.retention_days or None, "sample": sample}
-        super().__init__(data, initial=initial)
-        self.rules = rules
+        super().__init__(rules, data, initial)
 
     def clean(self) -> None:
         """Leaves the changed rules in `rules`."""
         if self.errors:
             return
-        given = {name: value for name, value in self.cleaned_data.items() if name != "sample"}
+        given = {
+            name: value for name, value in self.cleaned_data.items() if name in vars(self.rules)
+        }
         given["retention_days"] = given["retention_days"] or 0
         try:
-            self.rules = replace(self.rules, **given)
+            self.rules = replace(self.with_formats(), **given)
         except InputError as error:
             raise forms.ValidationError(str(error)) from error
 

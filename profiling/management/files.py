@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, _ActionsContainer
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from profiling.core.rules import Rules
@@ -25,10 +26,11 @@ def add_reading_options(parser: _ActionsContainer) -> None:
     )
 
 
-def rules_given(options: dict[str, Any]) -> dict[str, Any]:
-    """The fields of `Rules` that the options of `add_reading_options` set."""
-    names = ("log_format", "time_zone", "timeout_minutes")
-    return {name: options[name] for name in names if options.get(name) is not None}
+def with_options(rules: Rules, options: dict[str, Any]) -> Rules:
+    """The rules as the options of `add_reading_options` change them."""
+    names = ("time_zone", "timeout_minutes")
+    given = {name: options[name] for name in names if options.get(name) is not None}
+    return replace(rules, **given).with_log_format(options.get("log_format") or "")
 
 
 class LogCommand(PlainCommand):
@@ -43,7 +45,7 @@ class LogCommand(PlainCommand):
         """Read the logs, and print their receipt to standard error."""
         from profiling.core.sessions.reading import read_logs
 
-        reading = read_logs(options["logs"], Rules(**rules_given(options)), options["keep_robots"])
+        reading = read_logs(options["logs"], with_options(Rules(), options), options["keep_robots"])
         self.stderr.write(
             "\n".join([reading.receipt.text(), *reading.verdicts.describe()]), style_func=str
         )

@@ -142,9 +142,10 @@ class Log:
 
     def __init__(self, content, zone="UTC", log_format=""):
         stream = BytesIO(content.encode() if isinstance(content, str) else content)
+        formats = (log_format,) if log_format else ()
         self.parsed, self.notes = [], {}
-        for file in read_logs(stream, "access.log", log_format):
-            self.parsed += [parse(chunk, zone, log_format) for chunk in file.chunks]
+        for file in read_logs(stream, "access.log", formats):
+            self.parsed += [parse(chunk, zone, formats) for chunk in file.chunks]
             self.notes[file.name] = file.note
         self.frame = Requests.concat([each.requests for each in self.parsed]).frame()
         self.unreadable = [number for each in self.parsed for number in each.unreadable.tolist()]

@@ -23,7 +23,7 @@ class LogFile:
     """Once they are: that the file is cut off, or why it was left out."""
 
 
-def read_logs(stream: IO[bytes], name: str, log_format: str = "") -> Iterator[LogFile]:
+def read_logs(stream: IO[bytes], name: str, log_formats: tuple[str, ...] = ()) -> Iterator[LogFile]:
     """Raises NotALog at the end if no file was a log, and InputError for damage or excess."""
     unpacker, any_log, cut_off = Unpacker(), False, False
     refusals: list[tuple[str, str]] = []
@@ -35,7 +35,7 @@ def read_logs(stream: IO[bytes], name: str, log_format: str = "") -> Iterator[Lo
                 continue
             log = LogFile(member.replace("\0", ""))
             try:
-                chunks = recognised_chunks(source, lambda: unpacker.cut_off, log_format)
+                chunks = recognised_chunks(source, lambda: unpacker.cut_off, log_formats)
                 log.chunks, any_log = _noting(log, chunks, unpacker), True
             except NotALog as refusal:
                 log.note = f"Left out. {refusal}"

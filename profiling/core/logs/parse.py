@@ -7,7 +7,7 @@ import numpy as np
 
 from profiling.core.logs.chunks import FIELDS, Chunk
 from profiling.core.logs.formats import tables
-from profiling.core.logs.formats.pasted import compile_format
+from profiling.core.logs.formats.pasted import compile_formats
 from profiling.core.logs.formats.w3c import w3c
 from profiling.core.logs.limits import MAX_HEADERS, MAX_LINE_BYTES
 from profiling.core.logs.reader import Reader
@@ -21,15 +21,15 @@ EXAMPLE_BYTES = 500
 SHORTEST_REQUEST = 12
 
 
-def parse(chunk: Chunk, zone: str = "UTC", log_format: str = "") -> Parsed:
-    """`zone` is that of times which name none. A pasted `log_format` is tried first.
+def parse(chunk: Chunk, zone: str = "UTC", log_formats: tuple[str, ...] = ()) -> Parsed:
+    """`zone` is that of times which name none. Pasted `log_formats` are tried first.
 
     >>> line = b'192.0.2.1 - - [01/Mar/2026:10:00:00 +0100] "GET /pots HTTP/1.1" 200 51\\n'
     >>> parsed = parse(Chunk(line + b"not a request\\n"))
     >>> parsed.requests.target.decoded().to_list(), parsed.examples
     (['/pots'], [(2, 'not a request')])
     """
-    lines, matches = _match(chunk, log_format)
+    lines, matches = _match(chunk, log_formats)
     requests = Requests.concat([build_requests(each, zone) for each in matches])
     if len(matches) > 1:
         requests = requests.take(np.argsort(requests.line, kind="stable"))
@@ -51,14 +51,14 @@ def parse(chunk: Chunk, zone: str = "UTC", log_format: str = "") -> Parsed:
     )
 
 
-def count_requests(chunk: Chunk, log_format: str = "") -> int:
-    return sum(len(each.lines) for each in _match(chunk, log_format)[1])
+def count_requests(chunk: Chunk, log_formats: tuple[str, ...] = ()) -> int:
+    return sum(len(each.lines) for each in _match(chunk, log_formats)[1])
 
 
-def _match(chunk: Chunk, log_format: str) -> tuple[Lines, list[Matches]]:
+def _match(chunk: Chunk, log_formats: tuple[str, ...]) -> tuple[Lines, list[Matches]]:
     """The lines that are no headers, comments or blanks, and the lines that are requests."""
     lines = Lines.split(chunk.data, chunk.lines)
-    reader = Reader(compile_format(log_format) if log_format else None)
+    reader = Reader(compile_formats(log_formats))
     is_comment = lines.begin_with("#")
     entries = lines.where(~is_comment)
     if chunk.header.startswith(tables.MARK):

@@ -18,10 +18,10 @@ class Preview:
     formats: list[str]
 
 
-def preview(sample: str, zone: str, log_format: str) -> Preview:
+def preview(sample: str, zone: str, log_formats: tuple[str, ...]) -> Preview:
     """Raises InputError if no line of the sample, which must be short, is a request."""
-    logs = read_logs(BytesIO(f"{sample}\n".encode()), "The sample", log_format)
+    logs = read_logs(BytesIO(f"{sample}\n".encode()), "The sample", log_formats)
     [chunk] = [chunk for log in logs for chunk in log.chunks]
-    parsed = parse(chunk, zone, log_format)
+    parsed = parse(chunk, zone, log_formats)
     rows = parsed.requests.frame().head(SHOWN).to_dicts()
     return Preview(len(parsed.requests), rows, parsed.examples, list(parsed.formats))

@@ -19,7 +19,7 @@ FEW_LINES = 1000
 
 @dataclass
 class Reader:
-    pasted: Format | None
+    pasted: list[Format]
     matches: list[Matches] = field(default_factory=list)
 
     def read(self, lines: Lines, depth: int = PREFIX_DEPTH) -> None:
@@ -49,8 +49,8 @@ class Reader:
 
     def _read_known(self, lines: Lines, depth: int) -> Lines:
         """Returns the lines that are left, but for JSON ones, which cannot be mended."""
-        if self.pasted:
-            lines = self.read_as(self.pasted, lines)
+        for form in self.pasted:
+            lines = self.read_as(form, lines)
         is_json = lines.begin_with("{")
         if is_json.any():
             self._read_json(lines.where(is_json), depth)

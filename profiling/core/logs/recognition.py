@@ -19,13 +19,13 @@ NEARLY_ALL = 0.99
 
 
 def recognised_chunks(
-    source: Source, cut_off: Callable[[], bool], log_format: str
+    source: Source, cut_off: Callable[[], bool], log_formats: tuple[str, ...]
 ) -> Iterator[Chunk]:
     """Chunks that `parse` can read. Raises NotALog if the first holds no request."""
     head = source.peek(HEAD_BYTES)
     if kind := diagnosis.foreign_kind(head):
         raise NotALog(kind)
-    is_log = count_requests(Chunk(tidy(head).rpartition(b"\n")[0]), log_format) > 0
+    is_log = count_requests(Chunk(tidy(head).rpartition(b"\n")[0]), log_formats) > 0
     table = None if is_log else find_table(_head_lines(tidy(_without_nuls(head))))
     # In a table a NUL pads a cell. In a log it ends a line that a crash cut short.
     chunks = cut_chunks(map(_without_nuls, source) if table else source, cut_off)
@@ -33,9 +33,9 @@ def recognised_chunks(
         chunks = with_dates(chunks)
     first = next(chunks, Chunk(b""))
     chunks = chain([first], chunks)
-    if table and (readable := _with_date_order(table, first, log_format)):
+    if table and (readable := _with_date_order(table, first, log_formats)):
         return map(readable.rows_of, chunks)
-    if is_log or count_requests(first, log_format):
+    if is_log or count_requests(first, log_formats):
         return chunks
     raise NotALog(diagnosis.why_unreadable(_head_lines(first.data), table))
 
@@ -48,12 +48,12 @@ def _head_lines(data: bytes) -> list[str]:
     return data[:HEAD_BYTES].decode(errors="replace").replace("\r", "").split("\n")
 
 
-def _with_date_order(table: Table, chunk: Chunk, log_format: str) -> Table | None:
+def _with_date_order(table: Table, chunk: Chunk, log_formats: tuple[str, ...]) -> Table | None:
     """None if it reads no row. Whether 01/02 is in January shows only in days past the twelfth."""
     rows = table.rows_of(chunk)
 
     def count(candidate: Table) -> int:
-        return count_requests(replace(rows, header=candidate.header), log_format)
+        return count_requests(replace(rows, header=candidate.header), log_formats)
 
     unstated = count(table)
     if unstated >= NEARLY_ALL * chunk.lines:

@@ -99,7 +99,7 @@ def _chunks(
 ) -> Iterator[tuple[int, str, Chunk]]:
     """Each chunk, after the number and name of its file. Adds to `notes` as it goes."""
     logs = each_stream(
-        paths, lambda name, data: files.read_logs(data, name, rules.log_format), notes
+        paths, lambda name, data: files.read_logs(data, name, rules.log_formats), notes
     )
     for number, file in enumerate(logs):
         yield from ((number, printable(file.name), chunk) for chunk in file.chunks)
@@ -108,7 +108,7 @@ def _chunks(
 
 
 def _read(file: int, name: str, chunk: Chunk, rules: Rules) -> ReadChunk:
-    parsed = parse(chunk, rules.time_zone, rules.log_format)
+    parsed = parse(chunk, rules.time_zone, rules.log_formats)
     lines = Lines.of(parsed.requests, NO_KEY)
     _, firsts = group_by(lines.visitor)
     addresses = parsed.requests.client.take(firsts).decoded()

@@ -1,13 +1,12 @@
 import signal
 import threading
 from argparse import ArgumentParser
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from profiling.core.errors import InputError
 from profiling.management.base import DatabaseCommand
-from profiling.management.files import add_reading_options, rules_given
+from profiling.management.files import add_reading_options, with_options
 from profiling.models.sites import Site
 from profiling.queries.uploads import site_rules
 from profiling.services.intake.rules import change_rules
@@ -33,8 +32,9 @@ class Command(DatabaseCommand):
         is_new = not Site.objects.filter(name=options["site"].strip()).exists()
         site = site_named(options["site"])
         try:
-            if given := rules_given(options):
-                change_rules(site, replace(site_rules(site), **given), wake_worker=False)
+            old = site_rules(site)
+            if (rules := with_options(old, options)) != old:
+                change_rules(site, rules, wake_worker=False)
             if options["logs"]:
                 self.ingest(site, options["logs"])
             if options["follow"]:

@@ -47,7 +47,7 @@ def store_chunks(upload: Upload, stream: BinaryIO, parse: bool = False) -> None:
         return Packed(piece.row, zstd.compress(piece.text.data, COMPRESSION_LEVEL), lines)
 
     fingerprint = hashlib.sha256()
-    packed = in_threads(pack, _pieces(upload, stream, rules.log_format))
+    packed = in_threads(pack, _pieces(upload, stream, rules.log_formats))
     while some := list(islice(packed, PART_CHUNKS)):
         _save(some)
         fingerprint.update(b"".join(each.text for each in some))
@@ -65,9 +65,9 @@ def _save(packed: list[Packed]) -> None:
         ChunkLines.objects.bulk_create(lines)
 
 
-def _pieces(upload: Upload, stream: BinaryIO, log_format: str) -> Iterator[Piece]:
+def _pieces(upload: Upload, stream: BinaryIO, log_formats: tuple[str, ...]) -> Iterator[Piece]:
     number = upload.chunks.aggregate(next=Max(F("number") + 1, default=0))["next"]
-    for place, file in enumerate(read_logs(stream, upload.name, log_format)):
+    for place, file in enumerate(read_logs(stream, upload.name, log_formats)):
         for text in file.chunks:
             if upload.lines:  # the file goes on from those
                 text = replace(text, first_line=upload.lines + text.first_line)

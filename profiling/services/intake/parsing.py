@@ -55,7 +55,7 @@ def has_workers() -> bool:
 
 
 def _setting(rules: Rules) -> str:
-    return f"{rules.time_zone} {rules.log_format}"
+    return f"{rules.time_zone} " + "\n\n".join(rules.log_formats)
 
 
 def _stale(chunks: QuerySet[Chunk], rules: Rules) -> QuerySet[Chunk]:
@@ -90,7 +90,7 @@ def _save(parsed: dict[Chunk, bytes]) -> None:
 
 def parse_chunk(chunk: Chunk, text: log_chunks.Chunk, site: Site, rules: Rules) -> bytes:
     """Fill in what the chunk's row says of its lines, and return them packed. Nothing is saved."""
-    parsed = parse(text, rules.time_zone, rules.log_format)
+    parsed = parse(text, rules.time_zone, rules.log_formats)
     lines = Lines.of(parsed.requests, bytes.fromhex(site.visitor_key)[:KEY_BYTES])
     chunk.parsed_with = _setting(rules)
     chunk.summary = summarise(parsed, lines, chunk.file_name).as_json()

@@ -41,10 +41,10 @@ def rules(request: SiteRequest, site: Site) -> HttpResponseBase:
 def format_preview(request: SiteRequest, site: Site) -> HttpResponseBase:
     from profiling.core.logs.preview import preview  # slow to import
 
-    form, shown = FormatForm(request.POST), None
+    form, shown = FormatForm(site_rules(site), request.POST), None
     if form.is_valid() and (given := form.cleaned_data)["sample"]:
         try:
-            shown = preview(given["sample"], given["time_zone"], given["log_format"])
+            shown = preview(given["sample"], given["time_zone"], form.with_formats().log_formats)
         except InputError:
             form.add_error(None, "No line of the sample fits this format or a known one.")
     return render(request, "uploads/preview.html", {"form": form, "preview": shown})

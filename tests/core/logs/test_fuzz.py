@@ -45,7 +45,7 @@ def mutated(chance, content):
 
 
 def check(chunk, log_format=""):
-    parsed = parse(chunk, "Europe/Paris", log_format)
+    parsed = parse(chunk, "Europe/Paris", (log_format,) if log_format else ())
     numbers = [*set(parsed.requests.line.tolist()), *parsed.unreadable.tolist()]
     assert len(set(numbers)) == len(numbers) <= chunk.lines
     frame = parsed.requests.frame()

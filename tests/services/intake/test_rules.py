@@ -10,13 +10,14 @@ from profiling.models.intake import Intake
 from profiling.models.sites import Site
 from profiling.queries.robots import agent_rows
 from profiling.queries.sessions import data_span
-from profiling.queries.uploads import built_rules
+from profiling.queries.uploads import built_rules, site_rules
 from profiling.services import jobs
 from profiling.services.intake import rules
 from tests.support.intake import DAY, GOOGLEBOT, MIDNIGHT, MINUTE, line, visit
 from tests.support.intake_sites import BUILDING, adds_up, ingest, set_rules, stored_visits
 
 pytestmark = pytest.mark.usefixtures("run_jobs")
+PIPED = "$request_uri|$status|$remote_addr|$msec"
 
 
 def test_changing_a_rule_rebuilds_the_sessions_and_changing_it_back_restores_them(site, run_jobs):
@@ -58,11 +59,27 @@ def test_every_time_zone_that_is_offered_can_date_a_log():
 
 def test_a_pasted_format_applies_to_lines_that_were_unreadable(site, run_jobs):
     upload = ingest(site, [line(), "/odd|200|198.18.0.2|1772359300\n"])
-    set_rules(site, log_format="$request_uri|$status|$remote_addr|$msec")
+    set_rules(site, log_formats=(PIPED,))
     run_jobs(*BUILDING)
     assert adds_up(upload)
     assert (upload.unreadable, upload.examples) == (0, [])
     assert stored_visits(site) == [["/"], ["/odd"]]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_format_does_not_take_the_lines_of_one_that_adds_to_its_end(site, order):
+    short = "$msec $remote_addr $request_uri"
+    set_rules(site, log_formats=(short, f"{short} $http_user_agent")[::order])
+    ingest(site, ["1772359300 198.18.0.2 /a\n", f"1772359300 198.18.0.3 /b {GOOGLEBOT}\n"])
+    assert [row.agent for row in agent_rows(site) if row.agent] == [GOOGLEBOT]
+
+
+@pytest.mark.parametrize(("old", "new"), [("", ()), (PIPED, (PIPED,))])
+def test_an_upgrade_keeps_the_one_format_that_a_site_had(site, old, new):
+    ingest(site, visit("/a"))
+    Intake.objects.update(rules={"log_format": old}, built_rules={"log_format": old})
+    import_module("profiling.migrations.0009_several_log_formats").list_formats(apps, None)
+    assert site_rules(site).log_formats == built_rules(site).log_formats == new
 
 
 def test_rules_whose_rebuild_was_cancelled_apply_to_every_day_with_the_next_upload(site):

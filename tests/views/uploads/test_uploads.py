@@ -105,7 +105,7 @@ def test_a_pasted_format_is_previewed_without_being_saved(site, visit):
     assert "No line of the sample" in visit("format-preview", **RULES, sample=ODD_LINE).text
     page = visit("format-preview", time_zone="Europe/Paris", log_format=PASTED, sample=ODD_LINE)
     assert "1 Mar 2026, 11:00:00" in page.text
-    assert site_rules(site).log_format == ""
+    assert site_rules(site).log_formats == ()
 
 
 def test_a_saved_format_reads_lines_that_were_unreadable(site, visit, run_jobs):
@@ -114,6 +114,10 @@ def test_a_saved_format_reads_lines_that_were_unreadable(site, visit, run_jobs):
     assert ODD_LINE in visit("rules").text
     visit("rules", **RULES, log_format=PASTED)
     assert page_views(site, run_jobs) == 4
+    page = visit("rules", **RULES, log_format="$request_uri|$remote_addr|$msec")
+    assert page_views(site, run_jobs) == 4
+    visit("rules", **RULES, remove_formats=next(iter(page.context["form"].formats)))
+    assert page_views(site, run_jobs) == 3
 
 
 def test_robots_and_people_are_listed_apart(visit, upload):

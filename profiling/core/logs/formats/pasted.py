@@ -34,6 +34,12 @@ JOINED = {
 """Runs of variables that are read as one."""
 
 
+def compile_formats(pasted: tuple[str, ...]) -> list[Format]:
+    """Those with most fields first: a format also fits the lines of one that adds to its end."""
+    by_fields = sorted(pasted, key=lambda text: (-len(re.findall(r"[$%]", text)), text))
+    return [compile_format(text) for text in by_fields]
+
+
 @lru_cache(maxsize=64)
 def compile_format(pasted: str) -> Format:
     """The format, or an InputError that says what is wrong with it."""
