@@ -14,8 +14,12 @@ NUMBERS = {
     "time": np.int64,
     "status": np.int16,
     "logs_agent": np.bool_,
+    "ignores_case": np.bool_,
 }
-TEXTS = ("client", "agent", "method", "host", "target", "referrer")
+TEXTS = (
+    *("client", "agent", "method", "host", "target", "referrer"),
+    *("content_type", "destination", "purpose"),
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Requests:
     """0 if the server gave none; 200 if the format has none."""
     logs_agent: np.ndarray
     """Whether the line has a place for a user agent, so that an empty one was not sent."""
+    ignores_case: np.ndarray
+    """Whether IIS wrote the line, to which /Pots and /pots are one page."""
     client: Coded
     agent: Coded
     method: Coded
@@ -40,6 +46,12 @@ class Requests:
     target: Coded
     """The path and query, percent-encoded."""
     referrer: Coded
+    content_type: Coded
+    """The response's media type, without parameters. Like the next two, it is in lower case."""
+    destination: Coded
+    """Sec-Fetch-Dest. From Sec-Fetch-Mode alone it is "document" or "empty"."""
+    purpose: Coded
+    """Sec-Purpose or a forerunner of it, such as "prefetch;prerender"."""
 
     def __len__(self) -> int:
         return len(self.line)

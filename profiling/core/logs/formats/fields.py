@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from itertools import product
 
 
 class Field(IntEnum):
@@ -20,11 +21,22 @@ class Field(IntEnum):
     REFERRER = 12
     AGENT = 13
     MESSAGE = 14  # a log line inside a syslog or Docker line
-    TRAILING = 15  # whatever follows the last field of a layout, whose scanner needs it last
+    TRAILING = 15  # whatever follows the last field of a layout
+    CONTENT_TYPE = 16  # of the response
+    DESTINATION = 17
+    FETCH_MODE = 18
+    PURPOSE = 19
+    ROUTER_PREFETCH = 20
 
 
 Meaning = tuple[Field, int]
 """What a name stands for, and its rank among that field's names."""
+
+
+def _request_headers(headers: str) -> str:
+    """Each as nginx, Traefik, W3C and a JSON object of headers name it."""
+    return " ".join(f"http_{name} request_{name} cs({name}) {name}" for name in headers.split())
+
 
 NAMES = {
     Field.CLIENT: """
@@ -66,6 +78,15 @@ NAMES = {
     Field.AGENT: """
         http_user_agent cs(user_agent) request_user_agent client_request_user_agent req_user_agent
         user_agent_original user_agent http_agent http_ua agent ua""",
+    # Not a bare content_type, which to nginx is the request's.
+    Field.CONTENT_TYPE: """
+        sent_http_content_type sc_content_type sc(content_type) edge_response_content_type
+        downstream_content_type response_content_type resp_content_type res_content_type
+        sent_content_type http_response_mime_type upstream_http_content_type origin_content_type""",
+    Field.DESTINATION: _request_headers("sec_fetch_dest"),
+    Field.FETCH_MODE: _request_headers("sec_fetch_mode"),
+    Field.PURPOSE: _request_headers("sec_purpose purpose x_sec_purpose x_purpose x_moz"),
+    Field.ROUTER_PREFETCH: _request_headers("next_router_prefetch"),
 }
 """Where a line has several names of one field, the earliest here wins."""
 
@@ -78,6 +99,17 @@ RANKED = {
     for spelling in (name.replace("_", ""), name.replace("user_agent", "useragent"), name)
 } | SPELLED
 """With each name also as one word, which is how camelCase reads in lower case."""
+OF_RESPONSE: dict[str, Meaning] = dict.fromkeys(
+    ("content_type", "contenttype", "mime_type", "mimetype"), (Field.CONTENT_TYPE, 99)
+)
+"""Names that count only where they cannot be the request's."""
+REQUEST_HINTS = (Field.DESTINATION, Field.FETCH_MODE, Field.PURPOSE, Field.ROUTER_PREFETCH)
+HINTS = (Field.CONTENT_TYPE, *REQUEST_HINTS)
+"""The headers that tell a page view from other requests."""
+ALTERNATIVES = {Field.CONTENT_TYPE, Field.PURPOSE}
+"""A line fills any one of these fields' names, so all of them are read."""
+MOST_SLOTS = 32
+"""A header that repeats a name must not take memory without end."""
 NEEDS = {
     "visitor": {Field.CLIENT, Field.ENDPOINT, Field.FORWARDED},
     "time": {Field.TIME, Field.DATE},
@@ -95,14 +127,41 @@ def plain(name: str) -> str:
     return "_".join(re.sub("[-./]", " ", name.lower()).split())
 
 
+def spellings(name: str) -> list[str]:
+    """As a key: with a dash for any underscore, or with dots as Elastic's schema has them.
+
+    >>> spellings("response_status_code")[1::3]
+    ['response_status-code', 'response.status_code']
+    """
+    dashed = product(*("_-" if letter == "_" else letter for letter in name))
+    return [*map("".join, dashed), re.sub("_(?!code|agent|type)", ".", name)]
+
+
 def fields_named(names: list[str], known: dict[str, Meaning] = RANKED) -> list[Field]:
-    """The field of each column or variable. Only the best name of each field gets it."""
+    """The field of each column or variable."""
+    fields, slots = assign_slots(names, known)
+    return [fields[slot] for slot in slots]
+
+
+def assign_slots(
+    names: list[str], known: dict[str, Meaning] = RANKED
+) -> tuple[tuple[Field, ...], list[int]]:
+    """The field of each slot that a scanner fills, best name first, and the slot of each name.
+
+    Slot 0 takes the names that are unknown, or outdone by a better one.
+
+    >>> fields, slots = assign_slots(["ip", "size", "remote_addr"])
+    >>> [field.name for field in fields], slots
+    (['OTHER', 'CLIENT'], [0, 0, 1])
+    """
     ranked = [known.get(plain(name), (Field.OTHER, 0)) for name in names]
-    fields = [Field.OTHER] * len(names)
+    fields, slots = [Field.OTHER], [0] * len(names)
     for column in sorted(range(len(names)), key=lambda column: ranked[column][1]):
-        if ranked[column][0] not in fields:
-            fields[column] = ranked[column][0]
-    return fields
+        field, _ = ranked[column]
+        if field not in fields or (field in ALTERNATIVES and len(fields) < MOST_SLOTS):
+            slots[column] = len(fields)
+            fields.append(field)
+    return tuple(fields), slots
 
 
 def lacking(fields: list[Field]) -> list[str]:

@@ -7,11 +7,11 @@ from enum import IntEnum
 import numpy as np
 
 from profiling.core.logs.formats.fields import Field
-from profiling.core.logs.scan.bytes import SPAN
-from profiling.core.logs.scan.lines import Lines
+from profiling.core.logs.scan.bytes import DASH, SPAN
+from profiling.core.logs.scan.lines import Lines, either, lengths
 
 Scanner = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray], int]
-"""Takes the data and the lines' spans. For each line that fits, it adds the fields' spans to a
+"""Takes the data and the lines' spans. For each line that fits, it adds a span to each slot of a
 third array and the line's row to a fourth. Returns how many fit."""
 Repair = Callable[[str], str]
 """Takes and gives a field's values, one to a line."""
@@ -30,24 +30,41 @@ class Found:
     """The lines that have a format's shape. `found[Field.TIME]` is where their times are."""
 
     lines: Lines
-    spans: np.ndarray
+    spans: dict[Field, np.ndarray]
+    """Only of the fields that the format has, so that the others cost nothing."""
 
     def __getitem__(self, wanted: Field) -> np.ndarray:
-        return self.spans[wanted, : len(self.lines)]
+        if wanted not in self.spans:
+            return np.zeros(len(self.lines), SPAN)
+        return self.spans[wanted]
+
+    def __setitem__(self, wanted: Field, spans: np.ndarray) -> None:
+        self.spans[wanted] = spans
 
     def has(self, wanted: Field) -> bool:
-        return bool(self[wanted].view(np.int64).any())
+        return wanted in self.spans and bool(self.spans[wanted].view(np.int64).any())
+
+    def fall_back(self, wanted: Field, others: np.ndarray) -> None:
+        """Take the other spans where a field's own are empty or a dash."""
+        if wanted in self.spans:
+            own = self.spans[wanted]
+            dashed = (lengths(own) == 1) & (self.lines.data.take(own["start"], mode="clip") == DASH)
+            others = either(own, others, (lengths(own) > 0) & ~dashed | (lengths(others) == 0))
+        self.spans[wanted] = others
 
     def where(self, wanted: np.ndarray) -> "Found":
         if wanted.all():
             return self
-        return Found(self.lines.where(wanted), self.spans.take(np.flatnonzero(wanted), axis=1))
+        spans = {field: each.compress(wanted) for field, each in self.spans.items()}
+        return Found(self.lines.where(wanted), spans)
 
 
 @dataclass(frozen=True, eq=False)
 class Format:
     name: str
     scanner: Scanner
+    fields: tuple[Field, ...] = tuple(Field)
+    """Of each of the scanner's slots. Where several have one field, the first with a value wins."""
     check: Callable[[Found], np.ndarray] | None = None
     """Which lines are in this format, where another has the same shape."""
     typed: bool = False
@@ -59,9 +76,12 @@ class Format:
     """What undoes the server's own encoding of a field."""
     is_common: bool = False
     """Whether it is how a combined line begins, so that one which was cut short fits it."""
+    ignores_case: bool = False
 
     def scan(self, lines: Lines) -> Found:
-        spans, rows = np.zeros((len(Field), len(lines)), SPAN), np.empty(len(lines), np.intp)
-        count = self.scanner(lines.data, lines.spans, spans, rows)
-        found = Found(lines if count == len(lines) else lines.take(rows[:count]), spans)
+        slots, rows = np.zeros((len(self.fields), len(lines)), SPAN), np.empty(len(lines), np.intp)
+        count = self.scanner(lines.data, lines.spans, slots, rows)
+        found = Found(lines if count == len(lines) else lines.take(rows[:count]), {})
+        for wanted, spans in zip(self.fields[1:], slots[1:], strict=True):
+            found.fall_back(wanted, spans[:count])
         return found.where(self.check(found)) if self.check and count else found

@@ -1,38 +1,46 @@
 """JSON lines: Caddy, Traefik, Cloudflare, nginx and Docker differ only in their keys."""
 
-import re
 from functools import cache
-from itertools import product
 
 import numpy as np
 
-from profiling.core.logs.formats.fields import RANKED, Field, Meaning
+from profiling.core.logs.formats.fields import (
+    OF_RESPONSE,
+    RANKED,
+    REQUEST_HINTS,
+    Field,
+    Meaning,
+    spellings,
+)
 from profiling.core.logs.formats.format import Format, Scanner
 from profiling.core.logs.formats.layout import layout
 from profiling.core.logs.formats.w3c import CLOUDFRONT_REPAIRS
-from profiling.core.logs.scan.lines import Lines, scannable
+from profiling.core.logs.scan.keys import DASH_RANK, key_table
+from profiling.core.logs.scan.lines import Lines
 from profiling.core.logs.scan.objects import (
-    DASH_RANK,
     HEADERS,
     INHERITING,
-    KEY,
-    KEY_SLOTS,
     NESTING,
     PLAIN,
-    key_hash,
+    RESPONSE,
+    RESPONSE_HEADERS,
     scan_objects,
 )
 
 NESTED = {
-    *("request", "req", "httprequest", "http", "headers", "response", "res", "nginx", "access"),
-    *("fields", "@fields", "client", "source", "url", "user_agent"),
+    **dict.fromkeys(("request", "req", "httprequest", "http", "nginx", "access"), NESTING),
+    **dict.fromkeys(("fields", "@fields", "client", "source", "url", "user_agent"), NESTING),
+    **dict.fromkeys(("headers", "request_headers", "requestheaders"), HEADERS),
+    **dict.fromkeys(("response", "res"), RESPONSE),
+    **dict.fromkeys(("resp_headers", "response_headers", "responseheaders"), RESPONSE_HEADERS),
 }
-"""The objects whose keys count. Others describe back ends, TLS or the answer's headers."""
-OF_HEADERS = (Field.AGENT, Field.REFERRER, Field.FORWARDED, Field.HOST)
+"""The objects whose keys count. Others describe back ends or TLS."""
+OF_HEADERS = (Field.AGENT, Field.REFERRER, Field.FORWARDED, Field.HOST, *REQUEST_HINTS)
 NOT_CLIENTS = {"user", "userid", "clientid", "session", "sessionid"}
 """A table may name its visitors so. In a server's log most lines have no such value."""
 KEYS = (
     dict.fromkeys(NESTED, (Field.OTHER, 0))
+    | OF_RESPONSE
     | {name: known for name, known in RANKED.items() if name.replace("_", "") not in NOT_CLIENTS}
     | {"log": (Field.MESSAGE, 0), "message": (Field.MESSAGE, 1)}
     | {"headers": (Field.AGENT, 0)}  # where all are logged, a missing agent was not sent
@@ -41,7 +49,7 @@ KEYS = (
     # Caddy's warnings quote a request too. They have no status, and this makes them unreadable.
     | {"logger": (Field.STATUS, DASH_RANK + 2)}
 )
-ROLES = dict.fromkeys(NESTED, NESTING) | {"headers": HEADERS, "original": INHERITING}
+ROLES = NESTED | {"original": INHERITING}
 CONSOLE = layout("Caddy console", "$time\t$level\thttp.log.access$name\t$any_text\t$message")
 
 
@@ -72,29 +80,15 @@ def scan_caddy_console(
 
 
 def _scanner(known: dict[str, Meaning]) -> Scanner:
-    keys = _hash_table(known)
+    keys = key_table({each: _key(name, *known[name]) for name in known for each in spellings(name)})
     return lambda *arrays: scan_objects(keys, np.empty(len(Field), np.int64), *arrays)
 
 
-def _hash_table(known: dict[str, Meaning]) -> np.ndarray:
-    names = {spelling.encode(): name for name in known for spelling in _spellings(name)}
-    keys = np.zeros(KEY_SLOTS, KEY)
-    for spelling, name in names.items():
-        hashed = key_hash(scannable(spelling), len(spelling))
-        slot = hashed % KEY_SLOTS
-        while keys["hash"][slot]:
-            slot = (slot + 1) % KEY_SLOTS
-        field, rank = known[name]
-        may_be_empty = field == Field.AGENT  # which says that none was sent
-        keys[slot] = hashed, field, rank, ROLES.get(name, PLAIN), may_be_empty, field in OF_HEADERS
-    return keys
-
-
-def _spellings(name: str) -> list[str]:
-    """With a dash for any underscore, or with dots as Elastic's schema has them.
-
-    >>> _spellings("response_status_code")[1::3]
-    ['response_status-code', 'response.status_code']
-    """
-    dashed = product(*("_-" if letter == "_" else letter for letter in name))
-    return [*map("".join, dashed), re.sub("_(?!code|agent)", ".", name)]
+def _key(name: str, field: Field, rank: int) -> dict[str, int]:
+    return {
+        "response_slot" if name in OF_RESPONSE else "slot": field,
+        "rank": rank,
+        "role": ROLES.get(name, PLAIN),
+        "may_be_empty": field == Field.AGENT,  # which says that none was sent
+        "may_be_header": field in OF_HEADERS,
+    }

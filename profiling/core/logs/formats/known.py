@@ -70,7 +70,10 @@ IIS_WITHOUT_HEADER = (w3c(f"{IIS_START} cs(Referer) {IIS_END}"), w3c(f"{IIS_STAR
 CLOUDFRONT_WITHOUT_HEADER = w3c(
     "date time x-edge-location sc-bytes c-ip cs-method cs(Host) cs-uri-stem sc-status cs(Referer) "
     "cs(User-Agent) cs-uri-query cs(Cookie) x-edge-result-type x-edge-request-id x-host-header "
-    "cs-protocol cs-bytes time-taken x-forwarded-for" + " unused" * 13
+    "cs-protocol cs-bytes time-taken x-forwarded-for ssl-protocol ssl-cipher "
+    "x-edge-response-result-type cs-protocol-version fle-status fle-encrypted-fields c-port "
+    "time-to-first-byte x-edge-detailed-result-type sc-content-type sc-content-len sc-range-start "
+    "sc-range-end"
 )
 ENVOY = layout(
     "Envoy",

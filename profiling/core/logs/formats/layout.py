@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from profiling.core.errors import InputError
-from profiling.core.logs.formats.fields import RANKED, Field, fields_named
+from profiling.core.logs.formats.fields import RANKED, Field, assign_slots, fields_named
 from profiling.core.logs.formats.format import Format
 from profiling.core.logs.scan import layouts as scan
 
@@ -55,19 +55,21 @@ def layout(
     name: str, template: str, examples: dict[str, str] | None = None, **traits: Any
 ) -> Format:
     """`examples` show how the template's times are spelled. `traits` are those of a Format."""
-    pieces, fields = _pieces(template), fields_of(template)
+    pieces = _pieces(template)
+    fields, slots = assign_slots([piece.name for piece in pieces], VARIABLES)
     examples = TIME_EXAMPLES | (examples or {})
     for before, piece in pairwise(pieces):
         piece.quoted = before.text.endswith('"') and piece.text.startswith('"')
         piece.text = piece.text.removeprefix('"') if piece.quoted else piece.text
     for piece in pieces[1:]:
         _choose_rule(piece, piece is pieces[-1], examples.get(piece.name, ""))
-    steps, text = _steps(pieces, fields)
-    if fields[-1] == Field.STATUS and not pieces[-1].text:
+    steps, text = _steps(pieces, slots)
+    if fields[slots[-1]] == Field.STATUS and not pieces[-1].text:
         ending = scan.SIZE_AND_NO_QUOTES
     else:
         ending = scan.ANYTHING if Field.AGENT in fields else scan.WHOLE_QUOTES
-    return Format(name, partial(scan.scan_layout, steps, text, ending), **traits)
+    scanner = partial(scan.scan_layout, steps, text, ending)
+    return Format(name, scanner, (*fields, Field.TRAILING), **traits)
 
 
 def fields_of(template: str) -> list[Field]:
@@ -81,7 +83,7 @@ def _pieces(template: str) -> list[Piece]:
     for braced, bare, text in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         before, piece = pieces[-1], Piece(braced or bare, text)
         touching = (before.field, piece.field) if before.name and not before.text else None
-        if touching == (Field.OTHER, Field.OTHER):
+        if touching in ((Field.OTHER, Field.OTHER), (Field.PURPOSE, Field.PURPOSE)):
             before.text = text
         elif touching in (None, (Field.HOST, Field.TARGET)):
             pieces.append(piece)
@@ -114,11 +116,11 @@ def _choose_rule(piece: Piece, is_last: bool, example: str) -> None:
             piece.times_inside = len(re.findall(f"{re.escape(piece.stop)}+", example))
 
 
-def _steps(pieces: list[Piece], fields: list[Field]) -> tuple[np.ndarray, np.ndarray]:
+def _steps(pieces: list[Piece], slots: list[int]) -> tuple[np.ndarray, np.ndarray]:
     """The scanner's steps, and all the fixed text that they point into."""
     steps, all_text = [], b""
     before_quotes = [piece.quoted for piece in pieces[1:]] + [False]
-    for piece, field, before_quote in zip(pieces, fields, before_quotes, strict=True):
+    for piece, slot, before_quote in zip(pieces, slots, before_quotes, strict=True):
         text = piece.text.encode()
         advance = len(text) - before_quote  # a quoted value reads its own opening quote
         if piece.rule != scan.TEXT:  # only free text needs that quote to find its own end
@@ -127,5 +129,5 @@ def _steps(pieces: list[Piece], fields: list[Field]) -> tuple[np.ndarray, np.nda
         if piece.name or text:
             inside, stop = piece.inside.encode()[0], piece.stop.encode()[0]
             ending = piece.rule, inside, piece.times_inside, stop
-            steps.append((field, *ending, start, len(all_text), advance))
+            steps.append((slot, *ending, start, len(all_text), advance))
     return np.array(steps, scan.STEP), np.frombuffer(all_text, np.uint8)

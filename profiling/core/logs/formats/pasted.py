@@ -27,6 +27,7 @@ APACHE = {
     "V": "${host}",
 }
 """Each directive as nginx would write it."""
+HEADERS = {"i": "http_", "o": "sent_http_"}
 JOINED = {
     r"\$\{(?:uri|document_uri)\}(?:\$\{is_args\})?\$\{(?:args|query_string)\}": "${request_uri}",
     r"\$\{(?:remote_addr|client_ip)\}:\$\{(?:remote_)?port\}": "${client_and_port}",
@@ -80,8 +81,8 @@ def _variable(directive: re.Match[str]) -> str:
     argument, letter = directive.groups()
     if letter is None:
         return "%"
-    if letter == "i" and argument:
-        return "${http_" + re.sub(r"\W", "_", argument.lower()) + "}"
+    if letter in HEADERS and argument:
+        return "${" + HEADERS[letter] + re.sub(r"\W", "_", argument.lower()) + "}"
     if letter == "a" and argument:  # %{c}a is the proxy's address, so any other client wins
         return "${remote}"
     return APACHE.get(letter, "${other}")

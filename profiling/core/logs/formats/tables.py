@@ -8,7 +8,16 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from profiling.core.logs.chunks import Chunk
-from profiling.core.logs.formats.fields import NEEDS, Field, fields_named, lacking
+from profiling.core.logs.formats.fields import (
+    HINTS,
+    NEEDS,
+    OF_RESPONSE,
+    RANKED,
+    Field,
+    assign_slots,
+    fields_named,
+    lacking,
+)
 from profiling.core.logs.formats.format import DateOrder, Format
 from profiling.core.logs.formats.w3c import cell_scanner
 
@@ -16,7 +25,8 @@ MARK = "#Table: "
 DELIMITERS = "\t,;|"
 HEADING_WITHIN = 30
 LONGEST_CELL = 2000
-SPARE = (Field.OTHER, Field.REFERRER)
+COLUMNS = RANKED | OF_RESPONSE
+SPARE = (Field.OTHER, Field.REFERRER, *HINTS)
 UNIT = re.compile(r"\s+\(.*\)$")
 URL = re.compile(r"/|https?://", re.IGNORECASE)
 TIME = re.compile(r"\d{9,19}(\.\d+)?$|(?=.*\d\d:\d\d)(\w+,? )?\w{1,9}[-/. ]\w{1,9}[-/., ]+\d")
@@ -45,7 +55,7 @@ class Table:
 
     @property
     def fields(self) -> list[Field]:
-        return fields_named(self.columns)
+        return fields_named(self.columns, COLUMNS)
 
     def rows_of(self, chunk: Chunk) -> Chunk:
         """The chunk under this header, with a space for each line break inside a quoted cell."""
@@ -60,13 +70,16 @@ class Table:
     def format(self) -> Format:
         # Spreadsheets may leave out a row's empty last cells. No page view depends on the spare.
         needed = max(place for place, field in enumerate(self.fields, 1) if field not in SPARE)
+        fields, slots = assign_slots(self.columns, COLUMNS)
         return Format(
             "TSV" if self.delimiter == "\t" else "CSV",
-            cell_scanner(self.fields, needed, self.delimiter),
+            cell_scanner(slots, needed, self.delimiter),
+            fields,
             typed=True,
             escape='"',
             date_order=self.date_order,
             always_utc=self._names_utc(),
+            ignores_case=self.columns == IIS_COLUMNS,
         )
 
     def is_heading(self, line: str) -> bool:

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from profiling.core.logs.formats.fields import Field, fields_named
+from profiling.core.logs.formats.fields import Field, assign_slots
 from profiling.core.logs.formats.format import Format, Repair, Scanner
 from profiling.core.logs.scan.cells import scan_cells
 
@@ -35,19 +35,22 @@ CLOUDFRONT_REPAIRS: dict[Field, Repair] = {
 }
 
 
-def cell_scanner(fields: list[Field], needed: int, delimiter: str) -> Scanner:
-    """For rows that have a cell for each field, or at least for the first `needed`."""
-    return partial(scan_cells, np.array(fields, np.int64), needed, np.uint8(ord(delimiter)))
+def cell_scanner(slots: list[int], needed: int, delimiter: str) -> Scanner:
+    """For rows that have a cell for each slot, or at least for the first `needed`."""
+    return partial(scan_cells, np.array(slots, np.int64), needed, np.uint8(ord(delimiter)))
 
 
 @lru_cache(maxsize=256)
 def w3c(columns: str) -> Format:
     names = columns.lower().split()
     cloudfront = any(name.startswith(ONLY_AT_CLOUDFRONT) for name in names)
+    fields, slots = assign_slots(names)
     return Format(
         "CloudFront" if cloudfront else "W3C (IIS)",
-        cell_scanner(fields_named(names), len(names), " "),
+        cell_scanner(slots, len(names), " "),
+        fields,
         escape='"',
         always_utc="time-local" not in names,
         repairs=CLOUDFRONT_REPAIRS if cloudfront else {Field.AGENT: _spaced},
+        ignores_case=not cloudfront,
     )

@@ -30,6 +30,7 @@ TAB, NEWLINE, SPACE, QUOTE, PERCENT, COMMA, DASH, DOT, SLASH, COLON, EQUALS = np
     b'\t\n "%,-./:=', np.uint8
 )
 BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE = np.frombuffer(b"\\[]{}", np.uint8)
+SEMICOLON = np.uint8(ord(";"))
 ZERO, NINE = b"09"
 
 

@@ -16,7 +16,7 @@ from profiling.core.logs.scan.bytes import (
 
 @bare_kernel
 def scan_cells(
-    fields: np.ndarray,
+    slots: np.ndarray,
     needed: int,
     usual_delimiter: np.uint8,
     data: np.ndarray,
@@ -24,15 +24,15 @@ def scan_cells(
     found: np.ndarray,
     rows: np.ndarray,
 ) -> int:
-    """A `Scanner`. A row has a cell for each of the `fields`, or for the first `needed`."""
+    """A `Scanner`. A row has a cell for each of the `slots`, or for the first `needed`."""
     count = 0
     for row in range(lines.size):
         at, end = next_span(data, lines, row)
         delimiter, cells = usual_delimiter, 0
         if delimiter == SPACE and find(data, at, end, TAB) < end:
             delimiter = TAB
-        for column in range(fields.size):
-            span = found[fields[column], count]
+        for column in range(slots.size):
+            span = found[slots[column], count]
             span.start = span.end = 0
             if at <= end:
                 start, close, at = _cell(data, at, end, delimiter)

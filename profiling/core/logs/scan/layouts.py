@@ -12,6 +12,7 @@ from profiling.core.logs.scan.bytes import (
     DASH,
     OPEN_BRACKET,
     QUOTE,
+    SEMICOLON,
     SLASH,
     SPACE,
     closing_quote,
@@ -25,7 +26,7 @@ from profiling.core.logs.scan.bytes import (
 
 STEP = np.dtype(
     [
-        ("field", np.int64),
+        ("slot", np.int64),
         ("rule", np.int64),
         ("inside", np.uint8),  # a byte that the value holds, singly or in runs,
         ("times_inside", np.int64),  # so many times before its end is looked for
@@ -41,7 +42,7 @@ STEP = np.dtype(
 # The rules for where a value ends.
 NOTHING = 0  # there is only the fixed text
 WORD = 1  # at the stop
-LIST = 2  # the same, but "a, b" and "a : b" are one value
+LIST = 2  # the same, but "a, b", "a; b" and "a : b" are one value
 TEXT = 3  # at the stop where the whole of the fixed text is found
 USER = 4  # a TEXT that is not the time, which would mean that a field before it is missing
 QUOTED = 5  # at the closing quote; a dash needs no quotes
@@ -67,7 +68,7 @@ def scan_layout(
     found: np.ndarray,
     rows: np.ndarray,
 ) -> int:
-    """A `Scanner`. Whatever follows the last field goes in the last column of `found`."""
+    """A `Scanner`. Whatever follows the last field goes in the last slot of `found`."""
     count = 0
     for row in range(lines.size):
         at, end = next_span(data, lines, row)
@@ -79,7 +80,7 @@ def scan_layout(
                 close = after = _unquoted_end(data, at, end, step, text)
             if not _is_followed(data, after, end, step, text):
                 break
-            span = found[step.field, count]
+            span = found[step.slot, count]
             span.start, span.end = at, close
             at = after + step.advance
         else:
@@ -139,7 +140,7 @@ def _unquoted_end(data: np.ndarray, start: int, end: int, step: Any, text: np.nd
                 break
             if data[at + 1] == COLON and data[at + 2] == SPACE:
                 at += 2
-            elif data[at - 1] != COMMA:
+            elif data[at - 1] != COMMA and data[at - 1] != SEMICOLON:
                 break
         elif _is_followed(data, at, end, step, text):
             break

@@ -90,6 +90,12 @@ def is_logged(spans: np.ndarray) -> np.ndarray:
     return spans["end"] > 0
 
 
+def either(spans: np.ndarray, fallbacks: np.ndarray, kept: np.ndarray | None = None) -> np.ndarray:
+    """The spans that are `kept`, by default those that are not empty, and else their fallbacks."""
+    kept = lengths(spans) > 0 if kept is None else kept
+    return np.where(kept, spans.view(np.int64), fallbacks.view(np.int64)).view(SPAN)
+
+
 def texts_at(data: np.ndarray, spans: np.ndarray) -> list[bytes]:
     return [data[start:end].tobytes() for start, end in spans.tolist()]
 

@@ -1,16 +1,12 @@
 """Lines that are JSON objects."""
 
-from typing import Any
-
 import numpy as np
 
 from profiling.core.compiled import bare_kernel
 from profiling.core.logs.scan.bytes import (
-    ANY_CASE,
     CLOSE_BRACE,
     COLON,
     COMMA,
-    DASH,
     OPEN_BRACE,
     OPEN_BRACKET,
     QUOTE,
@@ -20,41 +16,21 @@ from profiling.core.logs.scan.bytes import (
     next_span,
     one_of,
     part,
-    quick_hash,
     shared,
 )
-
-KEY = np.dtype(
-    [
-        ("hash", np.uint64),
-        ("field", np.uint8),
-        ("rank", np.uint8),
-        ("role", np.uint8),
-        ("may_be_empty", np.bool_),
-        ("may_be_header", np.bool_),
-    ],
-    align=True,
-)
-KEY_SEED = np.uint64(0xD6E8FEB86659FD93)
-KEY_SLOTS = 4096
-"""The size of the hash table of keys."""
+from profiling.core.logs.scan.keys import find_key, offer
 
 # The roles of a key.
 PLAIN = 0
 NESTING = 1  # the keys of its object count too
 HEADERS = 2  # the same, but the client chose them, so only those count that may be headers
-INHERITING = 3  # it gives the field of the object that it is in
+RESPONSE = 3  # as NESTING, for an object about the response
+RESPONSE_HEADERS = 4  # the same, but only keys with a `response_slot` count
+INHERITING = 5  # it gives the field of the object that it is in
 
 DEPTH_CHANGE = one_of("{[").astype(np.int64) - one_of("}]")
 ENDS_WORD = one_of(" \t\r\n,}")
-DASH_RANK = 200
-"""A dash says that a key has no value, so any other of the field's names is better."""
 FIRST_OF_NULL = ord("n")
-
-
-@bare_kernel
-def key_hash(key: np.ndarray, length: int) -> np.uint64:
-    return quick_hash(key, np.int64(0), length, ANY_CASE, KEY_SEED)
 
 
 @bare_kernel
@@ -94,48 +70,39 @@ def _read(
     row: int,
 ) -> bool:
     depth, at, outer, outer_depth = 1, at + 1, keys[0], 0  # the key of the last object entered
+    response_depth = 0  # of the object about the response, while inside it
     while at < end and depth > 0:
         if byte_at(data, at) != QUOTE:
             if not ENDS_WORD[byte_at(data, at)]:
                 return False
             depth, at = depth - (byte_at(data, at) == CLOSE_BRACE), at + 1
+            response_depth = response_depth if depth >= response_depth else 0
             continue
         close = closing_quote(data, at + 1, end)
-        key = keys[_slot(keys, quick_hash(data, at + 1, close, ANY_CASE, KEY_SEED))]
+        key = keys[find_key(keys, data, at + 1, close)]
         colon = _skip_spaces(data, close + 1, end)
         at = _skip_spaces(data, colon + 1, end)
         if at >= end or byte_at(data, colon) != COLON:
             return False
         is_inside = depth == outer_depth
-        field = outer.field if is_inside and key.role == INHERITING else key.field
-        counts = key.may_be_header or not (is_inside and outer.role == HEADERS)
-        if byte_at(data, at) == OPEN_BRACE and NESTING <= key.role <= HEADERS:
+        slot = outer.slot if is_inside and key.role == INHERITING else key.slot
+        if response_depth and key.response_slot:
+            slot = key.response_slot
+        elif is_inside and (
+            outer.role == RESPONSE_HEADERS
+            or (outer.role == HEADERS and (response_depth > 0 or not key.may_be_header))
+        ):
+            slot = 0
+        if byte_at(data, at) == OPEN_BRACE and NESTING <= key.role <= RESPONSE_HEADERS:
+            if key.role >= RESPONSE and not response_depth:
+                response_depth = depth + 1
             start = stop = at
             depth, at, outer, outer_depth = depth + 1, at + 1, key, depth + 1
         else:
             start, stop, at = _value(data, at, end)
-        if field and counts and (start < stop or key.may_be_empty):
-            _offer(data, start, stop, key.rank, found[field, row], ranks, field)
+        if slot and (start < stop or key.may_be_empty):
+            offer(data, start, stop, key.rank, found[slot, row], ranks, slot)
     return depth == 0 and at + (at < end and byte_at(data, at) == COMMA) == end  # as in an array
-
-
-@part
-def _offer(
-    data: np.ndarray, start: int, end: int, rank: int, span: Any, ranks: np.ndarray, field: int
-) -> None:
-    """Let a value take the place of none, or of one under a worse key."""
-    rank = DASH_RANK if end - start == 1 and byte_at(data, start) == DASH else rank
-    if span.start == span.end or (start < end and rank < ranks[field]):
-        span.start, span.end, ranks[field] = start, end, rank
-
-
-@part
-def _slot(keys: np.ndarray, wanted: np.uint64) -> np.int64:
-    """That of a key, or an empty one."""
-    slot = np.int64(wanted) & (KEY_SLOTS - 1)
-    while keys[slot].hash != wanted and keys[slot].hash:
-        slot = (slot + 1) & (KEY_SLOTS - 1)
-    return slot
 
 
 @shared

@@ -1,4 +1,4 @@
-"""The extra fields at the end of a line, which may hold a forwarded address or the host."""
+"""The extra fields at the end of a line, which may hold a forwarded address or named values."""
 
 import numpy as np
 
@@ -24,11 +24,11 @@ from profiling.core.logs.scan.bytes import (
     part,
     spelled,
 )
+from profiling.core.logs.scan.keys import find_key, offer
 
 KEY_ENDINGS = "for xff fwd warded real_ip realip client ent_ip entip ting_ip real-ip ent-ip ting-ip"
 """Of keys such as x_forwarded_for, x_real_ip, true_client_ip and cf_connecting_ip."""
 FORWARDING = np.array([(spelled(word), len(word)) for word in KEY_ENDINGS.split()])
-HOST, VHOST = map(spelled, ("host", "vhost"))
 LONGEST_LEAD = len("for=::ffff:")
 """An address further into a field is part of something else, such as a cookie."""
 SERVERS_PORTS = np.isin(np.arange(2**16), [*range(1024), 3000, 5000, *range(8000, 9100)])
@@ -40,15 +40,15 @@ UNLIKELY, POSSIBLE, LIKELY = range(3)
 
 
 def read_trailers(
-    data: np.ndarray, trailers: np.ndarray, proxied: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each line's forwarded address and `host=`, or empty spans.
+    data: np.ndarray, trailers: np.ndarray, proxied: np.ndarray, keys: np.ndarray, slots: int
+) -> np.ndarray:
+    """The values of `keys` in their slots. Slot 0 has each line's forwarded address.
 
     `proxied` says that a line's client is a local one.
     """
-    addresses, hosts = np.zeros((2, len(trailers)), SPAN)
-    _read(data, trailers, proxied, addresses, hosts)
-    return addresses, hosts
+    found = np.zeros((slots, len(trailers)), SPAN)
+    _read(data, trailers, proxied, keys, np.empty(slots, np.int64), found)
+    return found
 
 
 @bare_kernel
@@ -56,17 +56,18 @@ def _read(
     data: np.ndarray,
     trailers: np.ndarray,
     proxied: np.ndarray,
-    addresses: np.ndarray,
-    hosts: np.ndarray,
+    keys: np.ndarray,
+    ranks: np.ndarray,
+    found: np.ndarray,
 ) -> None:
     for row in range(trailers.size):
         at, end = next_span(data, trailers, row)
-        address, place, best = addresses[row], 0, UNLIKELY
+        address, place, best = found[0, row], 0, UNLIKELY
         while at < end:
             key_end, start, close, quoted = _next_field(data, at, end)
-            key = lower_word(data, at, min(key_end, at + 7))
-            if key in (HOST, VHOST):
-                hosts[row].start, hosts[row].end = start, close
+            key = keys[find_key(keys, data, at, key_end)]
+            if key.slot:
+                offer(data, start, close, key.rank, found[key.slot, row], ranks, key.slot)
             elif best < LIKELY:
                 standing = _standing(data, at, key_end, place, quoted)
                 if standing != ELSEWHERE or proxied[row]:

@@ -1,5 +1,6 @@
 """From the spans of requests to clean columns. Text is tidied once for each distinct value."""
 
+import re
 from functools import partial
 from unicodedata import normalize
 
@@ -16,6 +17,7 @@ from profiling.core.logs.scan.texts import number_values, plain_text
 from profiling.core.logs.values.matches import Matches
 
 ORIGIN = r"(?i)^https?://(?:[^/?#@]*@)?\[?([^/?#]*?)\]?(?::\d*)?(?:[/?#]|$)"
+MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
 FEW_VALUES = 2000
 """Python splits a text of fewer lines in less time than polars takes to start."""
 
@@ -33,12 +35,16 @@ def build_requests(matches: Matches, zone: str) -> Requests:
         time=matches.times.in_utc("UTC" if form.always_utc else zone),
         status=matches.statuses,
         logs_agent=is_logged(matches.found[Field.AGENT]) | swapped,
+        ignores_case=np.full(len(swapped), form.ignores_case),
         client=column(Field.CLIENT, partial(normalize, "NFC") if form.typed else str.lower),
         agent=agent.patched(swapped, referrer),
         method=method.patched(target.fits(target.values == ""), Coded.repeated("", len(swapped))),
         host=host,
         target=target,
         referrer=referrer.patched(swapped, agent),
+        content_type=column(Field.CONTENT_TYPE, _media_types),
+        destination=_header(matches, Field.DESTINATION, Field.FETCH_MODE, _destinations),
+        purpose=_header(matches, Field.PURPOSE, Field.ROUTER_PREFETCH, _purposes),
     )
 
 
@@ -52,6 +58,28 @@ def _coded(matches: Matches, field: Field, tidy: Repair = str) -> Coded:
     few = len(distinct) < FEW_VALUES
     values = pl.Series(text.split("\n")) if few else pl.Series([text]).str.split("\n")[0]
     return Coded.merged(codes, values) if changed or text != logged else Coded(codes, values)
+
+
+def _header(matches: Matches, field: Field, stand_in: Field, translate: Repair) -> Coded:
+    """In lower case. Where it is missing, what another header says of the same."""
+    header = _coded(matches, field, str.lower)
+    if not matches.found.has(stand_in):
+        return header
+    return header.patched(header.fits(header.values == ""), _coded(matches, stand_in, translate))
+
+
+def _media_types(headers: str) -> str:
+    types = map(MEDIA_TYPE.match, headers.lower().split("\n"))
+    return "\n".join(each[0] if each else "" for each in types)
+
+
+def _destinations(modes: str) -> str:
+    known = {"": "", "navigate": "document"}
+    return "\n".join(known.get(mode, "empty") for mode in modes.lower().split("\n"))
+
+
+def _purposes(prefetch_flags: str) -> str:
+    return "\n".join(flag and "prefetch" for flag in prefetch_flags.split("\n"))
 
 
 def _plain_hosts(hosts: str) -> str:

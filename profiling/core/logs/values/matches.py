@@ -10,7 +10,7 @@ from profiling.core.logs.formats.format import Format, Found
 from profiling.core.logs.scan.lines import Lines, lengths, texts_at
 from profiling.core.logs.scan.request_lines import split_requests
 from profiling.core.logs.scan.texts import number_values
-from profiling.core.logs.values.clients import clients_and_hosts
+from profiling.core.logs.values.clients import resolve_clients
 from profiling.core.logs.values.times import Times, times_of
 
 STATUS = re.compile(r"(\d{3}(?:[.,]0+)?|0|\d[.,]\d+[eE]\+?0?2)(?: [A-Za-z][A-Za-z -]*)?")
@@ -43,10 +43,10 @@ def matches_among(found: Found, form: Format) -> Matches | None:
     if not (found.has(Field.REQUEST) or found.has(Field.TARGET)):
         return None
     data, readable = found.lines.data, np.empty(len(found.lines), bool)
-    split_requests(
-        data, found[Field.REQUEST], found[Field.METHOD], found[Field.TARGET], form.typed, readable
-    )
-    found[Field.CLIENT][:], found[Field.HOST][:] = clients_and_hosts(found, form.typed)
+    methods, targets = found[Field.METHOD], found[Field.TARGET]
+    split_requests(data, found[Field.REQUEST], methods, targets, form.typed, readable)
+    found[Field.METHOD], found[Field.TARGET] = methods, targets
+    resolve_clients(found, form.typed)
     times, statuses = times_of(found, form.date_order, form.typed), _statuses(found)
     readable &= times.are_whole & (statuses != NO_STATUS) & (lengths(found[Field.CLIENT]) > 0)
     return Matches(form, found, times, statuses).where(readable) if readable.any() else None
