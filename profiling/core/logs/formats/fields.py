@@ -9,7 +9,7 @@ class Field(IntEnum):
     OTHER = 0
     CLIENT = 1
     ENDPOINT = 2  # a client that always ends in a port, even after a bare IPv6 address
-    FORWARDED = 3
+    FORWARDED = 3  # X-Forwarded-For
     TIME = 4  # a whole time, or the time of day where there is a DATE
     DATE = 5
     REQUEST = 6  # GET /path HTTP/1.1
@@ -27,6 +27,9 @@ class Field(IntEnum):
     FETCH_MODE = 18
     PURPOSE = 19
     ROUTER_PREFETCH = 20
+    VERDICT = 21  # the client, as the server that wrote the line has worked it out
+    CDN_CLIENT = 22  # the same from a CDN, in a header
+    REAL_IP = 23  # the same from the nearest proxy
 
 
 Meaning = tuple[Field, int]
@@ -40,16 +43,19 @@ def _request_headers(headers: str) -> str:
 
 NAMES = {
     Field.CLIENT: """
-        visitor visitor_id proxy_protocol_addr client_ip c_ip client_host remote_ip remote_addr
+        visitor visitor_id client_ip c_ip client_host remote_ip remote_addr
         remote_address client_addr client_address client_ip_address visitor_ip user_ip ip
         ip_address ip_addr source_ip src_ip source_address downstream_remote_address remote_host
         remote_hostname c_dns remote client client_id address addr user_id user session_id
         session""",
     Field.ENDPOINT: "clientaddr client_and_port",
-    Field.FORWARDED: """
-        http_x_forwarded_for x_forwarded_for cs(x_forwarded_for) forwarded_for xff http_xff
-        request_x_forwarded_for proxy_add_x_forwarded_for http_cf_connecting_ip cf_connecting_ip
-        http_true_client_ip true_client_ip http_x_real_ip x_real_ip real_ip original_ip""",
+    Field.FORWARDED: _request_headers("x_forwarded_for")
+    + " forwarded_for xff http_xff proxy_add_x_forwarded_for original_ip",
+    Field.VERDICT: "proxy_protocol_addr",
+    Field.CDN_CLIENT: _request_headers(
+        "cf_connecting_ip true_client_ip fastly_client_ip fly_client_ip"
+    ),
+    Field.REAL_IP: _request_headers("x_real_ip x_envoy_external_address") + " real_ip",
     Field.TIME: """
         start_utc start_local edge_start_timestamp time_iso8601 time_iso time_utc time_local ts
         @timestamp time_stamp timestamp(ms) date_time start_time time msec edge_end_timestamp
@@ -106,16 +112,26 @@ OF_RESPONSE: dict[str, Meaning] = dict.fromkeys(
 REQUEST_HINTS = (Field.DESTINATION, Field.FETCH_MODE, Field.PURPOSE, Field.ROUTER_PREFETCH)
 HINTS = (Field.CONTENT_TYPE, *REQUEST_HINTS)
 """The headers that tell a page view from other requests."""
-ALTERNATIVES = {Field.CONTENT_TYPE, Field.PURPOSE}
+PROXY_HEADERS = (Field.CDN_CLIENT, Field.REAL_IP, Field.FORWARDED)
+ALTERNATIVES = {Field.CONTENT_TYPE, Field.PURPOSE, *PROXY_HEADERS}
 """A line fills any one of these fields' names, so all of them are read."""
 MOST_SLOTS = 32
 """A header that repeats a name must not take memory without end."""
 NEEDS = {
-    "visitor": {Field.CLIENT, Field.ENDPOINT, Field.FORWARDED},
+    "visitor": {Field.CLIENT, Field.ENDPOINT, Field.VERDICT, *PROXY_HEADERS},
     "time": {Field.TIME, Field.DATE},
     "URL": {Field.REQUEST, Field.TARGET},
 }
 """What makes a request, and the fields that can give it."""
+
+
+def as_verdicts(names: str) -> dict[str, Meaning]:
+    """For a format in which these names of a client mean more than the address that connected."""
+    return {
+        spelling: (Field.VERDICT, RANKED[name][1] + 1)
+        for name in names.split()
+        for spelling in (name, name.replace("_", ""))
+    }
 
 
 def plain(name: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import reduce
 
 import numpy as np
 
@@ -44,13 +45,20 @@ class Found:
     def has(self, wanted: Field) -> bool:
         return wanted in self.spans and bool(self.spans[wanted].view(np.int64).any())
 
+    def first_of(self, *wanted: Field) -> np.ndarray:
+        """For each line, the first of these fields that has a value."""
+        logged = [self.spans[each] for each in wanted if each in self.spans]
+        return reduce(self._value_or, logged) if logged else self[wanted[0]]
+
     def fall_back(self, wanted: Field, others: np.ndarray) -> None:
-        """Take the other spans where a field's own are empty or a dash."""
-        if wanted in self.spans:
-            own = self.spans[wanted]
-            dashed = (lengths(own) == 1) & (self.lines.data.take(own["start"], mode="clip") == DASH)
-            others = either(own, others, (lengths(own) > 0) & ~dashed | (lengths(others) == 0))
-        self.spans[wanted] = others
+        """Take the other spans where a field has no value."""
+        self[wanted] = self._value_or(self[wanted], others) if wanted in self.spans else others
+
+    def _value_or(self, spans: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """A dash is no value either."""
+        sizes = lengths(spans)
+        dashed = (sizes == 1) & (self.lines.data.take(spans["start"], mode="clip") == DASH)
+        return either(spans, others, (sizes > 0) & ~dashed | (lengths(others) == 0))
 
     def where(self, wanted: np.ndarray) -> "Found":
         if wanted.all():

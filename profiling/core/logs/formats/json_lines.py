@@ -6,15 +6,17 @@ import numpy as np
 
 from profiling.core.logs.formats.fields import (
     OF_RESPONSE,
+    PROXY_HEADERS,
     RANKED,
     REQUEST_HINTS,
     Field,
     Meaning,
+    as_verdicts,
     spellings,
 )
 from profiling.core.logs.formats.format import Format, Scanner
 from profiling.core.logs.formats.layout import layout
-from profiling.core.logs.formats.w3c import CLOUDFRONT_REPAIRS
+from profiling.core.logs.formats.w3c import CLOUDFRONT_NAMES, CLOUDFRONT_REPAIRS
 from profiling.core.logs.scan.keys import DASH_RANK, key_table
 from profiling.core.logs.scan.lines import Lines
 from profiling.core.logs.scan.objects import (
@@ -35,13 +37,14 @@ NESTED = {
     **dict.fromkeys(("resp_headers", "response_headers", "responseheaders"), RESPONSE_HEADERS),
 }
 """The objects whose keys count. Others describe back ends or TLS."""
-OF_HEADERS = (Field.AGENT, Field.REFERRER, Field.FORWARDED, Field.HOST, *REQUEST_HINTS)
+OF_HEADERS = (Field.AGENT, Field.REFERRER, Field.HOST, *PROXY_HEADERS, *REQUEST_HINTS)
 NOT_CLIENTS = {"user", "userid", "clientid", "session", "sessionid"}
 """A table may name its visitors so. In a server's log most lines have no such value."""
 KEYS = (
     dict.fromkeys(NESTED, (Field.OTHER, 0))
     | OF_RESPONSE
     | {name: known for name, known in RANKED.items() if name.replace("_", "") not in NOT_CLIENTS}
+    | as_verdicts("visitor visitor_id client_ip downstream_remote_address")
     | {"log": (Field.MESSAGE, 0), "message": (Field.MESSAGE, 1)}
     | {"headers": (Field.AGENT, 0)}  # where all are logged, a missing agent was not sent
     | {"code": (Field.STATUS, DASH_RANK + 1)}  # Fluentd's, but so vague that any other is better
@@ -63,7 +66,8 @@ def json_lines() -> Format:
 @cache
 def cloudfront_json() -> Format:
     """It keeps the names, the zone and the encoding of CloudFront's W3C log."""
-    return Format("CloudFront", _scanner(KEYS), always_utc=True, repairs=CLOUDFRONT_REPAIRS)
+    scanner = _scanner(KEYS | CLOUDFRONT_NAMES)
+    return Format("CloudFront", scanner, always_utc=True, repairs=CLOUDFRONT_REPAIRS)
 
 
 def scan_caddy_console(

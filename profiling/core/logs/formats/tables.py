@@ -14,18 +14,19 @@ from profiling.core.logs.formats.fields import (
     OF_RESPONSE,
     RANKED,
     Field,
+    Meaning,
     assign_slots,
     fields_named,
     lacking,
+    plain,
 )
 from profiling.core.logs.formats.format import DateOrder, Format
-from profiling.core.logs.formats.w3c import cell_scanner
+from profiling.core.logs.formats.w3c import CLOUDFRONT_NAMES, cell_scanner
 
 MARK = "#Table: "
 DELIMITERS = "\t,;|"
 HEADING_WITHIN = 30
 LONGEST_CELL = 2000
-COLUMNS = RANKED | OF_RESPONSE
 SPARE = (Field.OTHER, Field.REFERRER, *HINTS)
 UNIT = re.compile(r"\s+\(.*\)$")
 URL = re.compile(r"/|https?://", re.IGNORECASE)
@@ -55,7 +56,7 @@ class Table:
 
     @property
     def fields(self) -> list[Field]:
-        return fields_named(self.columns, COLUMNS)
+        return fields_named(self.columns, self._known())
 
     def rows_of(self, chunk: Chunk) -> Chunk:
         """The chunk under this header, with a space for each line break inside a quoted cell."""
@@ -70,7 +71,7 @@ class Table:
     def format(self) -> Format:
         # Spreadsheets may leave out a row's empty last cells. No page view depends on the spare.
         needed = max(place for place, field in enumerate(self.fields, 1) if field not in SPARE)
-        fields, slots = assign_slots(self.columns, COLUMNS)
+        fields, slots = assign_slots(self.columns, self._known())
         return Format(
             "TSV" if self.delimiter == "\t" else "CSV",
             cell_scanner(slots, needed, self.delimiter),
@@ -84,6 +85,10 @@ class Table:
 
     def is_heading(self, line: str) -> bool:
         return bool(self.heading) and line.strip(" ") == self.heading
+
+    def _known(self) -> dict[str, Meaning]:
+        cloudfront = any(plain(name).startswith("x_edge_") for name in self.columns)
+        return RANKED | OF_RESPONSE | (CLOUDFRONT_NAMES if cloudfront else {})
 
     def _names_utc(self) -> bool:
         titles = zip(cells(self.heading, self.delimiter), self.fields, strict=False)

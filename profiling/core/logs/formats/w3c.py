@@ -5,11 +5,13 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from profiling.core.logs.formats.fields import Field, assign_slots
+from profiling.core.logs.formats.fields import RANKED, Field, as_verdicts, assign_slots
 from profiling.core.logs.formats.format import Format, Repair, Scanner
 from profiling.core.logs.scan.cells import scan_cells
 
 ONLY_AT_CLOUDFRONT = ("x-edge-", "x-host-header", "timestamp")
+CLOUDFRONT_NAMES = as_verdicts("c_ip")
+"""To IIS it is merely the address that connected."""
 CONTROLS_TO_SPACES = dict.fromkeys(range(32), " ")
 
 
@@ -44,7 +46,7 @@ def cell_scanner(slots: list[int], needed: int, delimiter: str) -> Scanner:
 def w3c(columns: str) -> Format:
     names = columns.lower().split()
     cloudfront = any(name.startswith(ONLY_AT_CLOUDFRONT) for name in names)
-    fields, slots = assign_slots(names)
+    fields, slots = assign_slots(names, RANKED | CLOUDFRONT_NAMES if cloudfront else RANKED)
     return Format(
         "CloudFront" if cloudfront else "W3C (IIS)",
         cell_scanner(slots, len(names), " "),

@@ -44,13 +44,6 @@ def first_words(data: np.ndarray, spans: np.ndarray) -> tuple[np.ndarray, np.nda
     return words, kinds
 
 
-def first_addresses(data: np.ndarray, spans: np.ndarray) -> np.ndarray:
-    """The first address in each span, among words such as "unknown". Empty if there is none."""
-    addresses = spans.copy()
-    _first_addresses(data, addresses)
-    return addresses
-
-
 def are_public(data: np.ndarray, addresses: np.ndarray) -> np.ndarray:
     public = np.empty(len(addresses), bool)
     _are_public(data, addresses, public)
@@ -70,14 +63,6 @@ def _first_words(data: np.ndarray, spans: np.ndarray, kinds: np.ndarray) -> None
         span = spans[row]
         start, end = next_span(data, spans, row)
         span.start, span.end, kinds[row] = first_word(data, start, end)
-
-
-@bare_kernel
-def _first_addresses(data: np.ndarray, spans: np.ndarray) -> None:
-    for row in range(spans.size):
-        span = spans[row]
-        start, end = next_span(data, spans, row)
-        span.start, span.end, _ = first_address(data, start, end)
 
 
 @bare_kernel
@@ -156,6 +141,8 @@ def is_public(data: np.ndarray, start: int, end: int) -> bool:
     second = read_number(data, at + 1, end)[0]
     return not (
         first == 0
+        or 224 <= first < 240  # not those above, which Cloudflare gives to IPv6 visitors
+        or max(first, second) > 255
         or first == 10
         or first == 127
         or (first == 192 and second == 168)

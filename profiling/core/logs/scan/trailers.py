@@ -42,7 +42,7 @@ UNLIKELY, POSSIBLE, LIKELY = range(3)
 def read_trailers(
     data: np.ndarray, trailers: np.ndarray, proxied: np.ndarray, keys: np.ndarray, slots: int
 ) -> np.ndarray:
-    """The values of `keys` in their slots. Slot 0 has each line's forwarded address.
+    """The values of `keys` in their slots. Slot 0 has each line's forwarded addresses.
 
     `proxied` says that a line's client is a local one.
     """
@@ -71,9 +71,9 @@ def _read(
             elif best < LIKELY:
                 standing = _standing(data, at, key_end, place, quoted)
                 if standing != ELSEWHERE or proxied[row]:
-                    first, after, odds = _judge(data, start, close, standing, proxied[row])
+                    odds = _judge(data, start, close, standing, proxied[row])
                     if odds > best:
-                        address.start, address.end, best = first, after, odds
+                        address.start, address.end, best = start, close, odds
             at, place = close + 1 + quoted, place + 1
 
 
@@ -87,13 +87,11 @@ def _standing(data: np.ndarray, key_start: int, key_end: int, place: int, quoted
 
 
 @part
-def _judge(
-    data: np.ndarray, start: int, end: int, standing: int, proxied: bool
-) -> tuple[int, int, int]:
-    """A field's first address, and the odds that it is the visitor's and not a back end's."""
+def _judge(data: np.ndarray, start: int, end: int, standing: int, proxied: bool) -> int:
+    """The odds that a field's first address is the visitor's and not a back end's."""
     first, after, kind = first_address(data, start, end)
     if kind == INVALID or standing == NAMED:
-        return first, after, UNLIKELY if kind == INVALID else LIKELY
+        return UNLIKELY if kind == INVALID else LIKELY
     public, listed = is_public(data, first, after), find(data, start, end, COMMA) < end
     if standing != ELSEWHERE and (listed or first - start <= LONGEST_LEAD):
         if kind == ADDRESS:
@@ -105,8 +103,8 @@ def _judge(
             port = read_number(data, find(data, after, end, COLON) + 1, end)[0]
             likely = public and standing >= FIRST and not SERVERS_PORTS[port & 0xFFFF]
         if likely:
-            return first, after, LIKELY
-    return first, after, POSSIBLE if proxied and public and kind == ADDRESS else UNLIKELY
+            return LIKELY
+    return POSSIBLE if proxied and public and kind == ADDRESS else UNLIKELY
 
 
 @part

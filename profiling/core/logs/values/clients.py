@@ -1,75 +1,140 @@
-"""Who made each request, and of which host. The client is the first forwarded address, if any."""
+"""Who made each request, and of which host."""
+
+from functools import reduce
 
 import numpy as np
 
-from profiling.core.logs.formats.fields import Field
+from profiling.core.groups import group_by
+from profiling.core.logs.formats.fields import PROXY_HEADERS, Field
 from profiling.core.logs.formats.format import Found
 from profiling.core.logs.scan.addresses import (
     ADDRESS,
     ADDRESS_AND_PORT,
     INVALID,
     are_public,
-    first_addresses,
     first_words,
     without_ports,
 )
+from profiling.core.logs.scan.chains import Chains, read_chains
 from profiling.core.logs.scan.lines import either, is_logged, lengths
+from profiling.core.logs.scan.texts import number_values
 from profiling.core.logs.values.extras import read_extras
 
 SHORTEST_ADDRESS = len("1.1.1.1")
+LONGEST_PORT = len("]:65535")
+FEWEST_INVENTED = 8
+"""Fewer clients with one request each may well be the visitors of a real proxy."""
+NEW_EACH_TIME = 0.9
+"""The share of a hop's requests that name a new client, from which it is taken to invent them."""
 
 
 def resolve_clients(found: Found, typed: bool) -> None:
     """Leave in `found` each line's client, which is empty if it names none, and its plain host."""
     data = found.lines.data
-    clients, kinds = _peers(found, typed)
-    if found.has(Field.FORWARDED):
-        clients = either(first_addresses(data, found[Field.FORWARDED]), clients)
+    if found.has(Field.ENDPOINT):
+        found[Field.ENDPOINT] = without_ports(data, found[Field.ENDPOINT])
+    logged = found.first_of(Field.VERDICT, Field.CLIENT, Field.ENDPOINT)
+    clients, kinds = first_words(data, logged)
+    is_list = logged["end"] - clients["end"] > LONGEST_PORT
+    _empty(clients, kinds == INVALID)
+    others = np.flatnonzero(kinds < ADDRESS_AND_PORT)
+    if typed:  # a visitor can be any text
+        clients[others], is_list[others] = logged[others], False
+    elif len(others):
+        hosts = _hosts_that_are_clients(data, logged[others], found[Field.HOST][others])
+        clients[others] = either(hosts, clients[others])
     if found.has(Field.TRAILING) and lengths(found[Field.TRAILING]).max() >= SHORTEST_ADDRESS:
-        clients = either(_from_trailers(found, clients, kinds), clients)
+        _read_trailers(found, clients, kinds)
+    if is_list.any() or _names_proxies(found):
+        clients = _behind_proxies(found, clients, is_name=(kinds < ADDRESS_AND_PORT) & ~is_list)
     if found.has(Field.HOST):
-        found[Field.HOST] = _valid_words(data, found[Field.HOST])[0]
+        found[Field.HOST] = _valid_words(data, found[Field.HOST])
     found[Field.CLIENT] = clients
 
 
-def _peers(found: Found, typed: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Who connected, and what kind of word that is. A `typed` visitor can be any text."""
-    data, logged = found.lines.data, found[Field.CLIENT]
-    if found.has(Field.ENDPOINT):
-        logged = either(logged, without_ports(data, found[Field.ENDPOINT]))
-    peers, kinds = _valid_words(data, logged)
-    others = np.flatnonzero(kinds < ADDRESS_AND_PORT)
-    if typed:
-        peers[others] = logged[others]
-    elif len(others):
-        peers[others] = _in_place_of(data, peers[others], logged[others], found[Field.HOST][others])
-    return peers, kinds
+def _names_proxies(found: Found) -> bool:
+    peers = sum(map(found.has, (Field.VERDICT, Field.CLIENT, Field.ENDPOINT)))
+    return peers > 1 or any(map(found.has, PROXY_HEADERS))
 
 
-def _in_place_of(
-    data: np.ndarray, names: np.ndarray, logged: np.ndarray, hosts: np.ndarray
+def _behind_proxies(found: Found, logged: np.ndarray, is_name: np.ndarray) -> np.ndarray:
+    """The best of what a line says of its client. Anyone can write the start of X-Forwarded-For."""
+    data = found.lines.data
+    peers = found.first_of(Field.ENDPOINT, Field.CLIENT, Field.VERDICT)
+    # Traefik logs X-Forwarded-For as its client, beside the endpoint that connected.
+    forwarded = found.first_of(Field.FORWARDED, Field.VERDICT, Field.CLIENT).copy()
+    _empty(forwarded, forwarded.view(np.int64) == peers.view(np.int64))
+    chains = read_chains(data, forwarded, peers)
+    verdict, cdn, real = (
+        read_chains(data, found[field], np.zeros_like(peers))
+        for field in (Field.VERDICT, Field.CDN_CLIENT, Field.REAL_IP)
+    )
+    # An edge passes on what a client wrote in other headers, and Caddy believes it by default.
+    clients = either(
+        reduce(either, (cdn.origin, chains.origin, verdict.origin, real.origin)),
+        reduce(either, (verdict.origin, cdn.origin, real.origin, chains.origin)),
+        chains.via_edge,
+    )
+    is_settled = chains.via_edge | (is_logged(verdict.origin) & ~is_logged(verdict.next_to_last))
+    clients = _without_invented(data, clients, chains, is_settled)
+    # With no public address in sight, the site is an intranet's.
+    if found.has(Field.CDN_CLIENT) or found.has(Field.REAL_IP):
+        is_forwarded = lengths(found[Field.FORWARDED]) >= SHORTEST_ADDRESS
+        clients = either(clients, either(cdn.first, real.first), is_logged(clients) | is_forwarded)
+    has_header = np.any([lengths(found[field]) > len("-") for field in PROXY_HEADERS], axis=0)
+    keeps_name = is_name & is_logged(logged) & ~has_header
+    return either(logged, reduce(either, (clients, chains.first, logged)), keeps_name)
+
+
+def _without_invented(
+    data: np.ndarray, clients: np.ndarray, chains: Chains, is_settled: np.ndarray
 ) -> np.ndarray:
-    """An address for each client that is none, if the line has one."""
-    if (names["end"] < logged["end"]).any():  # a list, such as "unknown, 192.0.2.1"
-        names = either(first_addresses(data, logged), names)
-    hosts, kinds = first_words(data, hosts)  # Apache's own word for the client is "host"
+    """A hop that invents its clients is the client itself. It may be behind one public proxy."""
+    for hops in (chains.next_to_last, chains.last):
+        rows = np.flatnonzero(is_logged(hops))
+        is_claim = ~is_settled & (clients.view(np.int64) != hops.view(np.int64))
+        if np.count_nonzero(is_claim[rows]) >= FEWEST_INVENTED:
+            rows = rows[_invent(data, hops[rows], clients[rows]) & is_claim[rows]]
+            clients[rows] = hops[rows]
+    return clients
+
+
+def _invent(data: np.ndarray, hops: np.ndarray, clients: np.ndarray) -> np.ndarray:
+    """For each line, whether its hop names a new client nearly every time, where most name none.
+
+    One line cannot show it: a proxy's is just the same. But a proxy's visitors come back for more.
+    """
+    codes, distinct = number_values(data, np.concatenate([hops, clients]))
+    hop, client = np.split(codes, 2)
+    forwards = hop != client
+    senders = hop[forwards]
+    requests = np.bincount(senders, minlength=len(distinct))
+    if not 0 < 2 * np.count_nonzero(requests) < np.count_nonzero(np.bincount(hop)):
+        return np.zeros(len(hops), bool)
+    named = np.bincount(senders[group_by(senders, client[forwards])[1]], minlength=len(distinct))
+    return ((named >= FEWEST_INVENTED) & (named >= NEW_EACH_TIME * requests)).take(hop)
+
+
+def _hosts_that_are_clients(data: np.ndarray, logged: np.ndarray, hosts: np.ndarray) -> np.ndarray:
+    """Apache's own word for the client is "host"."""
+    hosts, kinds = first_words(data, hosts)
     _empty(hosts, is_logged(logged) | (kinds != ADDRESS))
-    return either(hosts, names)
+    return hosts
 
 
-def _from_trailers(found: Found, peers: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+def _read_trailers(found: Found, peers: np.ndarray, kinds: np.ndarray) -> None:
     proxied = (kinds < ADDRESS_AND_PORT) | ~are_public(found.lines.data, peers)
     forwarded = read_extras(found, proxied)
     # A format that names the forwarded address has it nowhere else, and balancers log none.
     unwanted = is_logged(found[Field.FORWARDED]) | (is_logged(found[Field.ENDPOINT]) & ~proxied)
     _empty(forwarded, unwanted | (kinds == INVALID))
-    return forwarded
+    found.fall_back(Field.FORWARDED, forwarded)
 
 
-def _valid_words(data: np.ndarray, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _valid_words(data: np.ndarray, spans: np.ndarray) -> np.ndarray:
     words, kinds = first_words(data, spans)
     _empty(words, kinds == INVALID)
-    return words, kinds
+    return words
 
 
 def _empty(spans: np.ndarray, unwanted: np.ndarray) -> None:

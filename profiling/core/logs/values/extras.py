@@ -9,14 +9,15 @@ from profiling.core.logs.formats.format import Found
 from profiling.core.logs.scan.keys import key_table
 from profiling.core.logs.scan.trailers import read_trailers
 
-SLOTS = (Field.OTHER, Field.HOST, *HINTS)
-KEYS = {name: known for name, known in RANKED.items() if known[0] in HINTS} | {
+NAMED = (Field.CDN_CLIENT, Field.REAL_IP, *HINTS)
+SLOTS = (Field.OTHER, Field.HOST, *NAMED)
+KEYS = {name: known for name, known in RANKED.items() if known[0] in NAMED} | {
     name: RANKED[name] for name in ("host", "vhost")
 }
 
 
 def read_extras(found: Found, proxied: np.ndarray) -> np.ndarray:
-    """Give `found` the named values that it lacks, and return each line's forwarded address."""
+    """Give `found` the named values that it lacks, and return each line's forwarded addresses."""
     slots = read_trailers(found.lines.data, found[Field.TRAILING], proxied, _keys(), len(SLOTS))
     for field, spans in zip(SLOTS[1:], slots[1:], strict=True):
         if spans.view(np.int64).any():

@@ -1,6 +1,8 @@
 """The headers that tell a page view from other requests."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -89,6 +91,20 @@ def test_a_pasted_format_may_name_the_headers(log_format):
 )
 def test_the_content_type_is_never_the_requests(logged, log_format):
     assert hints(logged, log_format) == ("", "", "")
+
+
+def test_the_format_that_the_docs_advise_is_read_pasted_or_not():
+    docs = (Path(__file__).parents[4] / "docs" / "logs.md").read_text(encoding="utf-8")
+    nginx = re.search(r"(?s)log_format webmine .*?;", docs)[0]
+    apache = re.search(r'(?s)LogFormat "%h %l.*? webmine', docs)[0]
+    logged = extras(
+        'xff="198.51.100.7, 198.51.100.8" cf_connecting_ip="198.51.100.8" '
+        f'sec_fetch_dest="document" sec_purpose="-" sent_content_type="{HTML}"'
+    )
+    for log_format, name in (("", "Combined"), (nginx, "Your format"), (apache, "Your format")):
+        log = Log(logged, log_format=log_format)
+        assert log.frame["client", *COLUMNS].row(0) == ("198.51.100.8", "text/html", "document", "")
+        assert list(log.parsed[0].formats) == [name]
 
 
 def test_a_responses_headers_say_nothing_of_the_request():
