@@ -30,7 +30,7 @@ def _are_servers(found: Found) -> np.ndarray:
     Before a local proxy or a known edge it is a visitor's. Otherwise only other lines can tell.
     """
     data, seconds = found.lines.data, found[Field.CLIENT]
-    is_hop = is_logged(read_chains(data, seconds, np.zeros_like(seconds)).last)
+    is_hop = is_logged(read_chains(data, seconds).last)
     words, kinds = first_words(data, seconds)
     in_doubt = is_hop | (kinds == NAME)
     if not in_doubt.any():

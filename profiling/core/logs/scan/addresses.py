@@ -18,6 +18,7 @@ from profiling.core.logs.scan.bytes import (
     one_of,
     shared,
 )
+from profiling.core.logs.scan.lines import copy_of
 
 INVALID, NAME, ADDRESS_AND_PORT, ADDRESS = range(4)
 """The kinds of a word."""
@@ -39,7 +40,7 @@ FIVE = ord("5")
 
 def first_words(data: np.ndarray, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first address or name in each span, without its port, and which kind it is."""
-    words, kinds = spans.copy(), np.empty(len(spans), np.uint8)
+    words, kinds = copy_of(spans), np.empty(len(spans), np.uint8)
     _first_words(data, words, kinds)
     return words, kinds
 
@@ -52,7 +53,7 @@ def are_public(data: np.ndarray, addresses: np.ndarray) -> np.ndarray:
 
 def without_ports(data: np.ndarray, endpoints: np.ndarray) -> np.ndarray:
     """For values that always end in a port, even after an IPv6 address without brackets."""
-    addresses = endpoints.copy()
+    addresses = copy_of(endpoints)
     _drop_ports(data, addresses)
     return addresses
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from profiling.core.compiled import bare_kernel
 from profiling.core.logs.scan.addresses import INVALID, first_address, is_public, read_number
-from profiling.core.logs.scan.bytes import COLON, SPAN, bounds, find, next_span, part
+from profiling.core.logs.scan.bytes import COLON, SPAN, find, next_span, part
 from profiling.core.logs.scan.texts import HEX_VALUES
 
 CLOUDFLARE = """
@@ -44,8 +44,9 @@ class Chains(NamedTuple):
     """Whether an edge follows the last hop."""
 
 
-def read_chains(data: np.ndarray, forwarded: np.ndarray, peers: np.ndarray) -> Chains:
+def read_chains(data: np.ndarray, peers: np.ndarray, forwarded: np.ndarray | None = None) -> Chains:
     """Each line's chain is the list in `forwarded`, and then that in `peers`."""
+    forwarded = np.zeros(len(peers), SPAN) if forwarded is None else forwarded
     found, via_edge = np.zeros((4, len(peers)), SPAN), np.zeros(len(peers), bool)
     _read(data, forwarded, peers, found, via_edge)
     return Chains(found[0], found[1], found[2], found[3], via_edge)
@@ -62,7 +63,7 @@ def _read(
     for row in range(peers.size):
         first, origin, before, last = found[0, row], found[1, row], found[2, row], found[3, row]
         for side in range(2):
-            at, end = bounds(peers[row]) if side else next_span(data, forwarded, row)
+            at, end = next_span(data, peers if side else forwarded, row)
             while at < end:
                 start, at, kind = first_address(data, at, end)
                 if kind == INVALID:

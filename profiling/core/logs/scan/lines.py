@@ -64,7 +64,7 @@ class Lines:
         return self.where(kept.take(self.indexes))
 
     def trimmed(self) -> "Lines":
-        spans = self.spans.copy()
+        spans = copy_of(self.spans)
         _trim(self.data, spans)
         return Lines(self.data, self.indexes, spans)
 
@@ -88,6 +88,11 @@ def lengths(spans: np.ndarray) -> np.ndarray:
 def is_logged(spans: np.ndarray) -> np.ndarray:
     """Whether each line has a place for the value, be it empty."""
     return spans["end"] > 0
+
+
+def copy_of(spans: np.ndarray) -> np.ndarray:
+    """numpy copies records one member at a time, and plain numbers all at once."""
+    return spans.view(np.int64).copy().view(SPAN)
 
 
 def either(spans: np.ndarray, fallbacks: np.ndarray, kept: np.ndarray | None = None) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Who made each request, and of which host."""
 
+from collections.abc import Iterable
 from functools import reduce
 
 import numpy as np
@@ -22,6 +23,10 @@ from profiling.core.logs.values.extras import read_extras
 
 SHORTEST_ADDRESS = len("1.1.1.1")
 LONGEST_PORT = len("]:65535")
+BY_TRUST = (Field.VERDICT, Field.CDN_CLIENT, Field.REAL_IP)
+"""What beats X-Forwarded-For."""
+BY_TRUST_AT_AN_EDGE = (Field.CDN_CLIENT, Field.FORWARDED, Field.VERDICT, Field.REAL_IP)
+"""An edge passes on what a client wrote in other headers, and Caddy may believe it."""
 FEWEST_INVENTED = 8
 """Fewer clients with one request each may well be the visitors of a real proxy."""
 NEW_EACH_TIME = 0.9
@@ -62,28 +67,31 @@ def _behind_proxies(found: Found, logged: np.ndarray, is_name: np.ndarray) -> np
     data = found.lines.data
     peers = found.first_of(Field.ENDPOINT, Field.CLIENT, Field.VERDICT)
     # Traefik logs X-Forwarded-For as its client, beside the endpoint that connected.
-    forwarded = found.first_of(Field.FORWARDED, Field.VERDICT, Field.CLIENT).copy()
-    _empty(forwarded, forwarded.view(np.int64) == peers.view(np.int64))
-    chains = read_chains(data, forwarded, peers)
-    verdict, cdn, real = (
-        read_chains(data, found[field], np.zeros_like(peers))
-        for field in (Field.VERDICT, Field.CDN_CLIENT, Field.REAL_IP)
-    )
-    # An edge passes on what a client wrote in other headers, and Caddy believes it by default.
-    clients = either(
-        reduce(either, (cdn.origin, chains.origin, verdict.origin, real.origin)),
-        reduce(either, (verdict.origin, cdn.origin, real.origin, chains.origin)),
-        chains.via_edge,
-    )
-    is_settled = chains.via_edge | (is_logged(verdict.origin) & ~is_logged(verdict.next_to_last))
+    forwarded = found.first_of(Field.FORWARDED, Field.VERDICT, Field.CLIENT).view(np.int64)
+    forwarded = np.where(forwarded == peers.view(np.int64), 0, forwarded).view(peers.dtype)
+    chains = read_chains(data, peers, forwarded)
+    named = {field: read_chains(data, found[field]) for field in BY_TRUST if found.has(field)}
+    sources = named | {Field.FORWARDED: chains}
+    clients = _first_filled(each.origin for each in sources.values())
+    is_settled = chains.via_edge
+    if named and chains.via_edge.any():
+        origins = (sources[field].origin for field in BY_TRUST_AT_AN_EDGE if field in sources)
+        clients = either(_first_filled(origins), clients, chains.via_edge)
+    if verdict := named.get(Field.VERDICT):  # but a list is a mere copy of X-Forwarded-For
+        is_settled = is_settled | (is_logged(verdict.origin) & ~is_logged(verdict.next_to_last))
     clients = _without_invented(data, clients, chains, is_settled)
-    # With no public address in sight, the site is an intranet's.
-    if found.has(Field.CDN_CLIENT) or found.has(Field.REAL_IP):
+    if not is_logged(clients).all():  # with no public address in sight, the site is an intranet's
         is_forwarded = lengths(found[Field.FORWARDED]) >= SHORTEST_ADDRESS
-        clients = either(clients, either(cdn.first, real.first), is_logged(clients) | is_forwarded)
-    has_header = np.any([lengths(found[field]) > len("-") for field in PROXY_HEADERS], axis=0)
-    keeps_name = is_name & is_logged(logged) & ~has_header
-    return either(logged, reduce(either, (clients, chains.first, logged)), keeps_name)
+        private = _first_filled([*(each.first for each in named.values()), chains.first])
+        clients = _first_filled([clients, either(chains.first, private, is_forwarded), logged])
+    if is_name.any():
+        has_header = lengths(found.first_of(*PROXY_HEADERS)) > len("-")
+        clients = either(logged, clients, is_name & is_logged(logged) & ~has_header)
+    return clients
+
+
+def _first_filled(columns: Iterable[np.ndarray]) -> np.ndarray:
+    return reduce(either, columns)
 
 
 def _without_invented(
@@ -91,10 +99,11 @@ def _without_invented(
 ) -> np.ndarray:
     """A hop that invents its clients is the client itself. It may be behind one public proxy."""
     for hops in (chains.next_to_last, chains.last):
-        rows = np.flatnonzero(is_logged(hops))
-        is_claim = ~is_settled & (clients.view(np.int64) != hops.view(np.int64))
-        if np.count_nonzero(is_claim[rows]) >= FEWEST_INVENTED:
+        is_claim = is_logged(hops) & ~is_settled & (clients.view(np.int64) != hops.view(np.int64))
+        if np.count_nonzero(is_claim) >= FEWEST_INVENTED:
+            rows = np.flatnonzero(is_logged(hops))
             rows = rows[_invent(data, hops[rows], clients[rows]) & is_claim[rows]]
+            clients = clients.copy()  # it may be a column of the chains
             clients[rows] = hops[rows]
     return clients
 

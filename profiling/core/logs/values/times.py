@@ -115,9 +115,14 @@ class Alike:
 
     def _number(self, name: str, most_digits: int = 4) -> np.ndarray:
         """Of its first digits. 0 if the spelling has no such number."""
-        number = np.zeros(1, np.int32 if most_digits < 10 else np.int64)
-        for position in self.spelling.places.get(name, range(0))[:most_digits]:
-            number = number * 10 + self.digits[position][self.rows]
+        dtype = np.int32 if most_digits < 10 else np.int64
+        positions = self.spelling.places.get(name, range(0))[:most_digits]
+        if not positions:
+            return np.zeros(1, dtype)
+        number: np.ndarray = self.digits[positions[0]][self.rows].astype(dtype)
+        for position in positions[1:]:
+            number *= 10
+            number += self.digits[position][self.rows]
         return number
 
     def _fraction(self, digits: int) -> np.ndarray:
