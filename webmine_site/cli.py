@@ -20,6 +20,7 @@ SITE_COMMANDS = {
     "worker": "Run one more worker",
     "ingest": "Store logs under a site, or follow a live log",
     "sites": "Print the sites and their counts, as JSON",
+    "rules": "Print or change a site's rules",
     "backup": "Write everything to one file",
     "restore": "Fill an empty database from a backup",
     "resetpassword": "Give an account a new password",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from profiling.core.rules import Rules
+from profiling.core.rules import Rules, exact_text
 
 
 def matches(texts: pl.Series, patterns: Sequence[str]) -> pl.Series:
@@ -18,6 +18,24 @@ def matches(texts: pl.Series, patterns: Sequence[str]) -> pl.Series:
 
 
 def marked_agents(agents: pl.Series, rules: Rules) -> tuple[pl.Series, pl.Series]:
-    """Which agents the rules count as people's, and which as robots'. None is both."""
-    people = matches(agents, rules.people_agents)
-    return people, matches(agents, rules.robot_agents) & ~people
+    """Which agents the rules count as people's, and which as robots'. None is both.
+
+    The most specific entry that fits decides, and of two that are equally so, the people's.
+    """
+    entries = [(entry, True) for entry in rules.people_agents]
+    entries += [(entry, False) for entry in rules.robot_agents]
+    people = robots = pl.repeat(False, len(agents), eager=True)
+    for entry, is_person in sorted(entries, key=lambda each: _breadth(each[0])):
+        text = exact_text(entry)
+        fits = matches(agents, [entry]) if text is None else agents == text
+        if is_person:
+            people = people | (fits & ~robots)
+        else:
+            robots = robots | (fits & ~people)
+    return people, robots
+
+
+def _breadth(entry: str) -> tuple[bool, int, bool, int]:
+    """Least for an exact text, then for the pattern that spells out most and is open at least."""
+    open_ends = entry.startswith("*") + entry.endswith("*")
+    return exact_text(entry) is None, -len(entry.replace("*", "")), "*" in entry, open_ends

@@ -1,16 +1,14 @@
 """Fields, widgets and choices that Django does not have."""
 
 from functools import cache
-from itertools import chain
 from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
-from django.core.validators import ProhibitNullCharactersValidator
+from django.core import signing
 
-from profiling.core.rules import is_time_zone
-
-ARROW = "->"
+from profiling.core.errors import InputError
+from profiling.core.rules import Rules, is_time_zone, written
 
 
 @cache
@@ -28,35 +26,38 @@ def code_box(rows: int, example: str) -> forms.Textarea:
 
 
 class LinesField(forms.Field):
-    """One entry on each line."""
+    """A rule's entries, one on each line."""
 
-    def __init__(self, label: str, help_text: str, example: str) -> None:
-        super().__init__(
-            label=label, help_text=help_text, required=False, widget=code_box(3, example)
-        )
+    def __init__(self, help_text: str, example: str) -> None:
+        super().__init__(help_text=help_text, required=False, widget=code_box(3, example))
 
     def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, tuple) else value
+        return "\n".join(map(written, value)) if isinstance(value, tuple) else value
 
-    def to_python(self, value: Any) -> tuple[Any, ...]:
-        lines = (line.strip() for line in (value or "").splitlines())
-        return tuple(dict.fromkeys(line for line in lines if line))
-
-    def validate(self, value: tuple[Any, ...]) -> None:
-        ProhibitNullCharactersValidator()("".join(chain.from_iterable(value)))
+    def to_python(self, value: Any) -> list[str]:
+        return (value or "").splitlines()
 
 
-class MergeField(LinesField):
-    """A pair on each line, with an arrow between."""
+class RulesField(forms.Field):
+    """Rules that a page carries unseen. They are signed, so they need no checking again."""
+
+    widget = forms.HiddenInput
+    SALT = "rules"
+
+    @classmethod
+    def read(cls, value: str) -> Rules | None:
+        try:
+            return Rules.from_json(signing.loads(value, salt=cls.SALT))
+        except (signing.BadSignature, TypeError, InputError):  # or written by another release
+            return None
 
     def prepare_value(self, value: Any) -> Any:
-        return "\n".join(map(f" {ARROW} ".join, value)) if isinstance(value, tuple) else value
+        if isinstance(value, Rules):
+            return signing.dumps(value.as_json(), salt=self.SALT, compress=True)
+        return value
 
-    def to_python(self, value: Any) -> tuple[Any, ...]:
-        pairs = {
-            line: tuple(map(str.strip, line.split(ARROW))) for line in super().to_python(value)
-        }
-        for line, pair in pairs.items():
-            if len(pair) != 2 or not all(pair):
-                raise forms.ValidationError(f"Write “{line}” as a pattern, {ARROW} and one URL.")
-        return tuple(pairs.values())
+    def to_python(self, value: Any) -> Rules | None:
+        rules = self.read(value or "")
+        if value and rules is None:
+            raise forms.ValidationError("This page is out of date. Open it again.")
+        return rules

@@ -30,7 +30,12 @@ def with_options(rules: Rules, options: dict[str, Any]) -> Rules:
     """The rules as the options of `add_reading_options` change them."""
     names = ("time_zone", "timeout_minutes")
     given = {name: options[name] for name in names if options.get(name) is not None}
-    return replace(rules, **given).with_log_format(options.get("log_format") or "")
+    if pasted := options.get("log_format"):
+        from profiling.core.entries import understand  # slow to import
+
+        # One more, since a site's stored uploads still need theirs.
+        given["log_formats"] = understand("log_formats", [*rules.log_formats, pasted], rules, ())
+    return replace(rules, **given)
 
 
 class LogCommand(PlainCommand):

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from profiling.views.uploads import robots, rules, uploads
+from profiling.views.uploads import proposals, robots, rules, uploads
 
 site_patterns = [
     path("uploads/", uploads.upload_list, name="uploads"),
@@ -8,6 +8,7 @@ site_patterns = [
     path("uploads/<int:upload_id>/", uploads.receipt, name="upload"),
     path("uploads/<int:upload_id>/delete/", uploads.delete, name="upload-delete"),
     path("rules/", rules.rules, name="rules"),
+    path("rules/proposal/", proposals.proposal, name="rules-proposal"),
     path("rules/preview/", rules.format_preview, name="format-preview"),
     path("robots/", robots.robots, name="robots"),
     path("robots/agent/", robots.overrule, name="robot-overrule"),

@@ -54,12 +54,12 @@ def has_workers() -> bool:
     return Worker.objects.filter(seen_at__gt=Now() - WORKER_SILENCE).exists()
 
 
-def _setting(rules: Rules) -> str:
+def parse_setting(rules: Rules) -> str:
     return f"{rules.time_zone} " + "\n\n".join(rules.log_formats)
 
 
 def _stale(chunks: QuerySet[Chunk], rules: Rules) -> QuerySet[Chunk]:
-    stale = chunks.filter(~Q(parsed_with=_setting(rules)), upload__expired_at=None)
+    stale = chunks.filter(~Q(parsed_with=parse_setting(rules)), upload__expired_at=None)
     return stale.defer("summary").order_by("pk")
 
 
@@ -92,7 +92,7 @@ def parse_chunk(chunk: Chunk, text: log_chunks.Chunk, site: Site, rules: Rules) 
     """Fill in what the chunk's row says of its lines, and return them packed. Nothing is saved."""
     parsed = parse(text, rules.time_zone, rules.log_formats)
     lines = Lines.of(parsed.requests, bytes.fromhex(site.visitor_key)[:KEY_BYTES])
-    chunk.parsed_with = _setting(rules)
+    chunk.parsed_with = parse_setting(rules)
     chunk.summary = summarise(parsed, lines, chunk.file_name).as_json()
     chunk.first_time = int(lines.time.min()) // SECOND_MS if len(lines) else None
     chunk.last_time = int(lines.time.max()) // SECOND_MS if len(lines) else None

@@ -1,52 +1,63 @@
 """Changing how a site's logs are read."""
 
-from dataclasses import replace
+from collections.abc import Callable
 
 from django.db import transaction
 
-from profiling.core.rules import NO_AGENT, Rules
+from profiling.core.errors import InputError
+from profiling.core.rules import Rules
 from profiling.models.intake import Intake
 from profiling.models.jobs import Job
 from profiling.models.sites import Site
-from profiling.queries.uploads import site_rules
+from profiling.queries.uploads import built_rules, site_rules
 from profiling.services import jobs
 from profiling.services.intake.uploads import lock
 
 
+class RulesChanged(InputError):
+    """The rules are no longer those that a change was weighed against."""
+
+
 @transaction.atomic
-def change_rules(site: Site, rules: Rules, wake_worker: bool = True) -> None:
-    """Save the rules, and queue what they call for."""
+def change_rules(
+    site: Site, rules: Rules, wake_worker: bool = True, expected: Rules | None = None
+) -> bool:
+    """Save the rules in place of `expected`, and queue what they call for. True if a rebuild."""
     lock(site)
     old = site_rules(site)
+    if expected not in (None, old):
+        raise RulesChanged("The rules were changed meanwhile, so this change was not saved.")
     Intake.objects.update_or_create(site=site, defaults={"rules": rules.as_json()})
     site.time_zone = rules.time_zone
     site.save(update_fields=["time_zone"])
-    if site.uploads.exists() and not rules.builds_like(old):
+    rebuilds = site.uploads.exists() and not rules.builds_like(old)
+    if rebuilds:
         jobs.enqueue(Job.Kind.REBUILD, site, wake_worker=wake_worker)
     if rules.retention_days not in (0, old.retention_days):  # runs may outlive every upload
         jobs.enqueue(Job.Kind.EXPIRE, site, wake_worker=wake_worker)
+    return rebuilds
 
 
-@transaction.atomic
-def overrule(site: Site, agent: str, robot: bool | None) -> None:
-    """Count a user agent as a robot's or a person's from now on. None leaves it to be judged."""
-    lock(site)
+def apply_here(site: Site, handler_for: Callable[[str], jobs.Handler], may_erase: bool) -> None:
+    """Bring the stored logs in line with the saved rules, in this process or by waiting."""
     rules = site_rules(site)
-    agent = agent or NO_AGENT
-    people = _with_or_without(rules.people_agents, agent, robot is False)
-    robots = _with_or_without(rules.robot_agents, agent, robot is True)
-    change_rules(site, replace(rules, people_agents=people, robot_agents=robots))
+    # An earlier rebuild or expiry may have failed, or been cancelled.
+    if site.days.exists() and not rules.builds_like(built_rules(site)):
+        _ask_for(Job.Kind.REBUILD, site)
+    if rules.retention_days and may_erase:
+        _ask_for(Job.Kind.EXPIRE, site)
+    kinds = (Job.Kind.REBUILD, Job.Kind.EXPIRE)
+    unfinished = site.jobs.filter(kind__in=kinds, state__in=Job.UNFINISHED).order_by("pk")
+    while job := unfinished.first():  # one may queue another
+        try:
+            job = jobs.run_here(job, handler_for(job.kind))
+        except Job.DoesNotExist:
+            raise InputError("The site was deleted meanwhile.") from None
+        if job.state != Job.State.DONE:
+            cause = job.error or "Their job was cancelled."
+            raise InputError(f"The rules are saved, but not applied yet. {cause}")
 
 
-@transaction.atomic
-def use_reason(site: Site, reason: str, used: bool) -> None:
-    """Start or stop setting visitors aside for one reason, named by its key."""
-    lock(site)
-    rules = site_rules(site)
-    ignored = _with_or_without(rules.ignored_reasons, reason, not used)
-    change_rules(site, replace(rules, ignored_reasons=ignored))
-
-
-def _with_or_without(entries: tuple[str, ...], entry: str, is_wanted: bool) -> tuple[str, ...]:
-    others = tuple(each for each in entries if each != entry)
-    return (*others, entry) if is_wanted else others
+def _ask_for(kind: Job.Kind, site: Site) -> None:
+    if not site.jobs.filter(kind=kind, state__in=Job.UNFINISHED).exists():
+        jobs.enqueue(kind, site, wake_worker=False)

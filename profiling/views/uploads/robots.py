@@ -1,40 +1,45 @@
 """Who was set aside as a robot and why, and the owner's last word on it."""
 
 from django.http import HttpResponseBadRequest, HttpResponseBase
-from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from profiling.core.errors import InputError
 from profiling.core.outcomes import Reason
-from profiling.core.rules import NO_AGENT, Rules
+from profiling.core.rules import NO_AGENT, Rules, exact_text
 from profiling.forms.rules import OverruleForm, ReasonForm
 from profiling.models.sites import Site
 from profiling.queries.period import Period
 from profiling.queries.robots import agent_rows, reason_totals
 from profiling.queries.uploads import site_rules
-from profiling.services.intake import rules as rule_changes
 from profiling.views.common.access import owner_view, site_view
 from profiling.views.common.addresses import asked_period
 from profiling.views.common.columns import Column, buttons
-from profiling.views.common.rendering import announcing, show
+from profiling.views.common.rendering import show
 from profiling.views.common.tables import Table
 from profiling.views.common.types import SiteRequest
+from profiling.views.uploads.proposals import ADDITIONS, propose, refuse
 
-SAVED = "Saved. The sessions are being rebuilt from the stored logs."
+OVERRULES = {
+    "person": ADDITIONS["people_agents"],
+    "robot": ADDITIONS["robot_agents"],
+    "judge": "Judge these visitors like any others again.",
+}
 
 
 @site_view
 def robots(request: SiteRequest, site: Site) -> HttpResponseBase:
     period, rules = asked_period(request), site_rules(site)
     people = request.GET.get("agents") == "people"
-    overruled = [(agent, "People") for agent in rules.people_agents]
+    overruled = [(entry, "People") for entry in rules.people_agents]
+    overruled += [(entry, "Robot") for entry in rules.robot_agents]
     context = {
         "period": period,
         "has_logs": site.days.exists(),
         "people": people,
         "reasons": _reasons(request, site, period, rules),
         "agents": _agents(request, site, period, people),
-        "overruled": overruled + [(agent, "Robot") for agent in rules.robot_agents],
+        "overruled": [(entry, exact_text(entry), verdict) for entry, verdict in overruled],
     }
     return show(request, "uploads/robots.html", context)
 
@@ -45,9 +50,7 @@ def overrule(request: SiteRequest, site: Site) -> HttpResponseBase:
     form = OverruleForm(request.POST)
     if not form.is_valid():
         return HttpResponseBadRequest("Say whether the user agent is a person's or a robot's.")
-    with announcing(request, SAVED):
-        rule_changes.overrule(site, form.cleaned_data["agent"], form.is_robot)
-    return _back(request, site)
+    return _propose(request, site, form, OVERRULES[form.cleaned_data["verdict"]])
 
 
 @owner_view
@@ -56,13 +59,19 @@ def use_reason(request: SiteRequest, site: Site) -> HttpResponseBase:
     form = ReasonForm(request.POST)
     if not form.is_valid():
         return HttpResponseBadRequest("There is no such reason.")
-    with announcing(request, SAVED):
-        rule_changes.use_reason(site, form.cleaned_data["reason"], form.cleaned_data["used"])
-    return _back(request, site)
+    verb = "Go back to" if form.cleaned_data["used"] else "Stop"
+    return _propose(request, site, form, f"{verb} setting visitors aside for this reason.")
 
 
-def _back(request: SiteRequest, site: Site) -> HttpResponseBase:
-    return redirect(reverse("robots", args=[site.slug], query=request.GET))
+def _propose(
+    request: SiteRequest, site: Site, form: OverruleForm | ReasonForm, sentence: str
+) -> HttpResponseBase:
+    rules, back = site_rules(site), reverse("robots", args=[site.slug], query=request.GET)
+    try:
+        proposed = form.applied_to(rules)
+    except InputError as error:
+        return refuse(request, error, back)
+    return propose(request, site, rules, proposed, sentence, back)
 
 
 def _reasons(request: SiteRequest, site: Site, period: Period, rules: Rules) -> Table:

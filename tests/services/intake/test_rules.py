@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 from django.apps import apps
 
+from profiling.core.rules import exactly
 from profiling.forms.fields import time_zones
 from profiling.models.intake import Intake
 from profiling.models.sites import Site
@@ -12,7 +13,6 @@ from profiling.queries.robots import agent_rows
 from profiling.queries.sessions import data_span
 from profiling.queries.uploads import built_rules, site_rules
 from profiling.services import jobs
-from profiling.services.intake import rules
 from tests.support.intake import DAY, GOOGLEBOT, MIDNIGHT, MINUTE, line, visit
 from tests.support.intake_sites import BUILDING, adds_up, ingest, set_rules, stored_visits
 
@@ -94,7 +94,14 @@ def test_a_listed_agent_can_be_overruled_and_the_ruling_forgotten(site, run_jobs
     ingest(site, [line(agent=f"{GOOGLEBOT} from 192.0.2.7")])
     (robot,) = agent_rows(site)
     assert robot.agent.endswith("from *")
-    for ruling, sessions in ((False, [["/"]]), (None, [])):
-        rules.overrule(site, robot.agent, ruling)
+    for agents, sessions in (((exactly(robot.agent),), [["/"]]), ((), [])):
+        set_rules(site, people_agents=agents)
         run_jobs(*BUILDING)
         assert stored_visits(site) == sessions
+
+
+def test_an_upgrade_keeps_what_an_agent_in_quotes_meant(site):
+    ingest(site, visit("/a"))
+    Intake.objects.update(rules={"robot_agents": ['"Mozilla/5.0"', "curl/*"]})
+    import_module("profiling.migrations.0009_several_log_formats").list_formats(apps, None)
+    assert site_rules(site).robot_agents == (exactly('"Mozilla/5.0"'), "curl/*")
