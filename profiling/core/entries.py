@@ -65,7 +65,7 @@ def understand(name: str, typed: Iterable[str], rules: Rules, hosts: Hosts) -> t
 
 
 def misspelt(rules: Rules, hosts: Hosts) -> list[str]:
-    """Advice on entries that 0.2.0 stored as they were typed, and that may fit nothing."""
+    """Advice on entries that 0.2.0 stored as typed, and that may not do what was meant."""
     advice = []
     patterns = (*rules.exclude, *(pattern for pattern, _ in rules.merge))
     for name, entries in (("exclude", patterns), ("hosts", rules.hosts)):
@@ -78,6 +78,8 @@ def misspelt(rules: Rules, hosts: Hosts) -> list[str]:
                 works_as = text.lower().removeprefix("www.") if name == "hosts" else text.lower()
                 if meant.lower() != works_as:
                     advice.append(f"“{text}” may not do what was meant. Write “{meant}”.")
+    if "*" in rules.people_agents:  # as "Count as people" stored the agent that is shown so
+        advice.append('“*” makes every robot a person. For the agent shown as *, write “"*"”.')
     return advice
 
 

@@ -109,7 +109,7 @@ class RulesForm(FormatForm):
     drop_parameters = LinesField("Dropped even if they seem to name pages.", "sort")
     exclude_addresses = LinesField("One address or range on each line.", "192.0.2.0/24")
     exclude_referrers = LinesField(
-        "One referring host on each line. * stands for anything.", "*.spam.example"
+        "One referring host on each line. * stands for anything.", "spam.example"
     )
     people_agents = LinesField(
         "One user agent on each line. * stands for anything, except between double quotes.",

@@ -47,3 +47,13 @@ def test_an_owner_drops_files_watches_them_being_counted_and_deletes_one(page, e
     page.fill("[name=log_format]", "$msec $remote_addr $request_uri")
     page.fill("[name=sample]", "1772359200 192.0.2.1 /pots")
     expect(page.locator("#preview tbody")).to_contain_text("/pots", timeout=PATIENCE)
+
+    page.fill("[name=exclude]", "https://garden.example/*")
+    page.press("[name=timeout_minutes]", "Enter")
+    expect(page.locator("#effect")).to_contain_text("This leaves 0 of", timeout=PATIENCE)
+    page.get_by_role("button", name="Keep editing").click()
+    expect(page.locator("[name=exclude]")).to_have_value("/*")
+    page.press("[name=timeout_minutes]", "Enter")
+    page.get_by_label("remove most sessions").check(timeout=PATIENCE)
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("main")).to_contain_text("The rules are saved.")

@@ -110,8 +110,10 @@ def test_a_wrong_rule_says_why_and_saves_nothing(site, visit, wrong, cause):
 
 
 def test_entries_that_an_earlier_release_stored_stay_and_get_advice(site, visit):
-    set_rules(site, exclude=("help/*", "^/a$"))
-    assert "Write “/help/*”" in visit("rules").text
+    set_rules(site, exclude=("help/*", "^/a$"), people_agents=("*",))
+    page = visit("rules")
+    assert "Write “/help/*”" in page.text
+    assert "makes every robot a person" in page.text
     visit("rules", **RULES, exclude="help/*\n^/a$\n/b")
     assert site_rules(site).exclude == ("help/*", "^/a$", "/b")
 
