@@ -2,13 +2,17 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import chain, islice
 from typing import Protocol
 
-# Some spreadsheets skip white space before they look for a formula, and some read full-width signs.
-FORMULA_STARTS = tuple("=+-@＝＋－＠")
+# Where a spreadsheet may begin a cell, and the sign that would make that cell a formula. One that
+# splits at semicolons or tabs sees our quotes in the midst of a cell, so they protect neither those
+# nor a line break. Some skip spaces and quotes first, and some read full-width signs.
+FORMULA = r"""((?:^|[;\t\r\n])(?:[^\S\t\r\n]|")*)([-=+@＝＋－＠])"""
+_FORMULA = re.compile(FORMULA)
 ROWS_PER_CHUNK = 1000
 
 Rows = Iterable[Iterable[object]]
@@ -33,7 +37,7 @@ def csv_chunks(header: Sequence[str], rows: Rows) -> Iterator[str]:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return f"'{value}" if value.lstrip().startswith(FORMULA_STARTS) else value
+        return _FORMULA.sub(r"\1'\2", value)
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M:%S}"  # Excel takes a time with an offset for text
     if isinstance(value, float):

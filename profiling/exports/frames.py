@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from profiling.exports.csv import FORMULA_STARTS, TextStream
+from profiling.exports.csv import FORMULA, TextStream
 
 ROWS_AT_ONCE = 100_000
-_FORMULA = rf"^\s*[{pl.escape_regex(''.join(FORMULA_STARTS))}]"
-FORMULAS_AS_TEXT = pl.col(pl.String).str.replace(_FORMULA, "'$0")
+_TEXT = pl.selectors.string(include_categorical=True) | pl.selectors.enum()
+FORMULAS_AS_TEXT = _TEXT.cast(pl.String).str.replace_all(FORMULA, "${1}'${2}")
 
 
 def write_frame(stream: TextStream, frame: pl.DataFrame) -> None:

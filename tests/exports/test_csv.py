@@ -1,14 +1,17 @@
 import csv
 import io
 from datetime import UTC, datetime
-from itertools import count, islice
+from functools import partial
+from itertools import chain, count, islice
 
+import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from profiling.exports.csv import csv_chunks, write_csv
 from profiling.exports.download import csv_response
+from profiling.exports.frames import write_frame
 
 
 def read_back(value):
@@ -19,14 +22,50 @@ def read_back(value):
     return cell
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", "\r=1", " =1", "＝1"])
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1+1", "@SUM(A1)", "＝1"])
 def test_text_that_a_spreadsheet_would_run_is_marked_as_text(text):
     assert read_back(text) == f"'{text}"
 
 
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("/pots;=1+1;x", "/pots;'=1+1;x"),
+        ("\t=1", "\t'=1"),
+        (" =1", " '=1"),
+        ('/a; "@b\n-c', "/a; \"'@b\n'-c"),
+        ("/a;jsessionid=1?b=-2,+3", "/a;jsessionid=1?b=-2,+3"),
+    ],
+)
+def test_a_sign_is_marked_only_where_a_cell_could_begin(text, written):
+    assert read_back(text) == written
+
+
+def by_rows(stream, text):
+    write_csv(stream, ["a", "b", "c"], [[text, 1, text]])
+
+
+def by_frame(stream, text, kind=pl.String):
+    column = pl.Series([text], dtype=kind)
+    write_frame(stream, pl.DataFrame({"a": column, "b": 1, "c": column}))
+
+
+@pytest.mark.parametrize("write", [by_rows, by_frame, partial(by_frame, kind=pl.Categorical)])
+@settings(max_examples=150)
+@given(st.text(';,\t\r\n"= -x\xa0', max_size=8))
+@example("/pots;=1+1;x")
+def test_no_cell_is_a_formula_wherever_a_spreadsheet_splits(write, text):
+    stream = io.StringIO(newline="")
+    write(stream, text)
+    for delimiter in ",;\t":
+        stream.seek(0)
+        cells = chain.from_iterable(csv.reader(stream, delimiter=delimiter))
+        assert not [cell for cell in cells if cell.lstrip().startswith(("=", "-"))]
+
+
 @given(st.text())
-def test_any_url_comes_back_as_one_cell(text):
-    assert read_back(f"/{text}") == f"/{text}"
+def test_any_url_comes_back_as_one_cell_with_at_most_some_marks(text):
+    assert read_back(f"/{text}").replace("'", "") == f"/{text}".replace("'", "")
 
 
 def test_numbers_and_times_stay_numbers_and_times():
