@@ -4,7 +4,7 @@ from datetime import timedelta
 from functools import cached_property
 
 from django.conf import settings
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Case, Exists, F, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Now
 
 from profiling.models.jobs import Job, Worker
@@ -39,8 +39,10 @@ def site_activity(site: Site) -> Activity:
 
 
 def site_jobs(site: Site) -> QuerySet[Job]:
-    """Newest first, without the parts of larger jobs."""
-    return site.jobs.filter(parent=None).order_by("-pk")
+    """Newest first, without the parts of larger jobs. Each has its upload's `file`, if any."""
+    name = Subquery(site.uploads.filter(pk=OuterRef("target")).values("name"))
+    file = Case(When(kind__in=[Job.Kind.INGEST, Job.Kind.DELETE_UPLOAD], then=name))
+    return site.jobs.filter(parent=None).annotate(file=file).order_by("-pk")
 
 
 def timed_jobs(site: Site) -> QuerySet[Job]:

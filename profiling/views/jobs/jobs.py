@@ -15,7 +15,8 @@ from profiling.views.common.tables import Table
 from profiling.views.common.types import SiteRequest
 
 COLUMNS = [
-    Column("label", "Job", order="kind"),
+    Column("label", "Job", template="jobs/label_cell.html", order="kind"),
+    Column("file", "File", visible=False),
     Column("state", "State", template="jobs/state_cell.html"),
     Column("created_at", "Asked for", "time"),
     Column("seconds", "Took", "duration", order="took"),

@@ -1,9 +1,13 @@
+from io import BytesIO
+
 import pytest
 from django.urls import reverse
 
 from profiling.models.jobs import Job
+from profiling.services.intake.uploads import receive
 from profiling.services.jobs import enqueue
 from profiling.services.jobs.workers import check_in, check_out
+from tests.support.logs import lines
 
 
 @pytest.fixture
@@ -78,3 +82,12 @@ def test_a_run_can_be_cancelled_but_not_a_rebuild_or_the_totals(client, site, jo
         "rebuild": "waiting",
         "totals": "waiting",
     }
+
+
+def test_a_job_names_its_file_and_no_other_job_does(client, site, owner):
+    client.force_login(owner)
+    upload = receive(site, "<march>.log", BytesIO(lines(3)))
+    enqueue(Job.Kind.RUN, site, upload.pk)  # a run may have the same number
+    page = client.get(reverse("jobs", args=[site.slug]))
+    assert [job.file for job in page.context["table"].page] == [None, "<march>.log"]
+    assert page.text.count("&lt;march&gt;.log") == 2  # in its row, and in the strip at the top
