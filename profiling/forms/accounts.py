@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from profiling.forms.fields import time_zones
 from profiling.models.accounts import Token
 from profiling.models.sites import LONGEST_NAME, Membership, Site
+from profiling.queries.credentials import invitations_made_by, tokens_made_by
 
 PASSWORD_HELP = "At least 8 characters. Not a common password, your name or only digits."
 
@@ -19,8 +20,16 @@ class SignInForm(auth_forms.AuthenticationForm):
 
 
 class PasswordForm(auth_forms.PasswordChangeForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    """With the tokens to `keep`. They are named, so that one made since the page opened ends."""
+
+    def __init__(self, user: User, *args: Any) -> None:
+        super().__init__(user, *args)
+        self.tokens, self.invitations = tokens_made_by(user), invitations_made_by(user)
+        self.fields["keep"] = forms.ModelMultipleChoiceField(
+            self.tokens,
+            required=False,
+            error_messages={"invalid_choice": "A token that you chose has been revoked since."},
+        )
         self.fields["new_password1"].help_text = PASSWORD_HELP
         self.fields["new_password2"].label, self.fields["new_password2"].help_text = "Again", ""
 
@@ -63,11 +72,6 @@ class SiteForm(forms.Form):
         initial="UTC",
         help_text="Where its days begin and end. You can change it later, under Rules.",
     )
-
-    def clean_name(self) -> str:
-        if Site.objects.filter(name__iexact=self.cleaned_data["name"]).exists():
-            raise forms.ValidationError("There is already a site of that name.")
-        return str(self.cleaned_data["name"])
 
 
 class DeleteSiteForm(forms.Form):

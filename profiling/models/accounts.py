@@ -17,6 +17,10 @@ class Invitation(models.Model):
     def __str__(self) -> str:
         return f"Invitation for {self.invitee}"
 
+    @property
+    def description(self) -> str:
+        return f"the invitation for {self.invitee} to {self.site}"
+
 
 class Token(models.Model):
     """Lets a program use one site's API. Revoking it deletes it."""
@@ -40,3 +44,19 @@ class Token(models.Model):
     @property
     def may(self) -> str:
         return self.get_scope_display()
+
+    @property
+    def description(self) -> str:
+        return f"the token “{self.name}” (…{self.ending}) of {self.site}"
+
+
+class Submission(models.Model):
+    """The last form that a browser sent, kept so that it is not carried out twice."""
+
+    browser = models.CharField(max_length=64, primary_key=True, help_text="Its cookie's digest.")
+    digest = models.CharField(max_length=64, db_index=True, help_text="Of the form's fingerprint.")
+    answer = models.TextField(help_text="Sealed under that fingerprint.")
+    answered_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"Form answered at {self.answered_at}"

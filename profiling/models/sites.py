@@ -50,3 +50,19 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user}, {self.role} of {self.site}"
+
+    @property
+    def standing(self) -> str:
+        """The role, unless the account can do all whatever its role."""
+        return "administrator" if self.user.is_superuser else self.role
+
+
+class Milestone(models.Model):
+    """Something that an installation does once, even if what it made is deleted."""
+
+    DEMO_ADDED = "demo added"
+
+    name = models.CharField(max_length=30, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.name

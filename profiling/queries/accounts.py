@@ -1,11 +1,20 @@
 from django.contrib.auth.models import User
 from django.db.models import Prefetch, QuerySet
 
+from profiling.core.errors import InputError
 from profiling.models.sites import Membership, Site
 
 
 def administrators() -> QuerySet[User]:
     return User.objects.filter(is_superuser=True).order_by("username")
+
+
+def account_named(username: str) -> User:
+    if user := User.objects.filter(username=username).first():
+        return user
+    names = ", ".join(User.objects.order_by("pk").values_list("username", flat=True)[:20])
+    hint = f"There are: {names}." if names else "`webmine serve` makes the first."
+    raise InputError(f"No account is named {username!r}. {hint}")
 
 
 def listed_accounts() -> QuerySet[User]:

@@ -3,6 +3,7 @@
 from hashlib import sha256
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -24,6 +25,15 @@ def digest(secret: str) -> str:
 
 def open_invitations() -> QuerySet[Invitation]:
     return Invitation.objects.filter(expires_at__gt=timezone.now())
+
+
+def invitations_made_by(user: User) -> QuerySet[Invitation]:
+    made = open_invitations().filter(created_by=user)
+    return made.select_related("site").order_by("site__name", "pk")
+
+
+def tokens_made_by(user: User) -> QuerySet[Token]:
+    return Token.objects.filter(created_by=user).select_related("site").order_by("site__name", "pk")
 
 
 def find_invitation(code: str) -> Invitation | None:

@@ -1,3 +1,4 @@
+import unicodedata
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -23,6 +24,17 @@ def listed_sites(user: User) -> QuerySet[Site]:
         last_day=Max("days__day", filter=visited),
     )
     return counted.order_by(Lower("name"))
+
+
+def find_site(name: str) -> Site | None:
+    """Whatever the capitals. Of two that differ in nothing else, the one that is spelled so."""
+    alike = [site for site in Site.objects.order_by("pk") if _folded(site.name) == _folded(name)]
+    return max(alike, key=lambda site: site.name == name.strip(), default=None)
+
+
+def _folded(name: str) -> list[str]:
+    """Here, since SQLite knows the capitals of ASCII only. A page shows two spaces as one."""
+    return unicodedata.normalize("NFKC", name).casefold().split()
 
 
 def is_deleted(site: Site) -> bool:

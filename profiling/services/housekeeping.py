@@ -2,6 +2,7 @@
 
 from django.core.management import call_command
 
+from profiling.services.accounts.submissions import forget_old_submissions
 from profiling.services.database.erasing import empty_journal
 from profiling.services.intake.uploads import discard_abandoned
 from profiling.services.jobs.housekeeping import forget_old_jobs
@@ -13,5 +14,6 @@ def tidy() -> None:
     queue_expiries()
     discard_abandoned()
     forget_old_jobs()
+    forget_old_submissions()
     call_command("clearsessions", skip_checks=True)
     empty_journal()  # the jobs that follow an expiry or a deletion delete more

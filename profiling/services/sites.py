@@ -8,21 +8,35 @@ from django.utils.text import slugify
 
 from profiling.core.errors import InputError
 from profiling.models.sites import LONGEST_NAME, Site
+from profiling.queries.sites import find_site
 from profiling.services.accounts.members import make_owner
-from profiling.services.database.erasing import empty_journal
+from profiling.services.database.erasing import erasing
+from profiling.services.database.locks import alone
 
 DELETE_TRIES = 5
 
 
-@transaction.atomic
+@alone("new-site")
 def site_named(name: str) -> Site:
-    """The site of that name, made if it is new."""
+    """The site of that name, whatever its capitals, made if it is new."""
+    return find_site(name) or _create(name)
+
+
+@alone("new-site")
+@transaction.atomic
+def add_site(name: str, time_zone: str, owner: User) -> Site:
+    if taken := find_site(name):
+        raise InputError(f"There is already a site named {taken}.")
+    site = _create(name, time_zone)
+    make_owner(site, owner)
+    return site
+
+
+def _create(name: str, time_zone: str = "UTC") -> Site:
     name = name.strip()
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
         raise InputError(f"A site's name needs 1 to {LONGEST_NAME} printable characters.")
-    if site := Site.objects.filter(name=name).first():
-        return site
-    return Site.objects.get_or_create(name=name, defaults={"slug": free_slug(name)})[0]
+    return Site.objects.create(name=name, slug=free_slug(name), time_zone=time_zone)
 
 
 def free_slug(name: str) -> str:
@@ -31,24 +45,14 @@ def free_slug(name: str) -> str:
     return next(slug for slug in slugs if not Site.objects.filter(slug=slug).exists())
 
 
-@transaction.atomic
-def add_site(name: str, time_zone: str, owner: User) -> Site:
-    site = site_named(name)
-    site.time_zone = time_zone
-    site.save(update_fields=["time_zone"])
-    make_owner(site, owner)
-    return site
-
-
 def delete_site(site: Site) -> None:
     """All at once. Its running jobs stop at their next step, as their rows are gone."""
     for tries_left in reversed(range(DELETE_TRIES)):
         try:
-            with transaction.atomic():
+            with erasing():
                 for locked in Site.objects.select_for_update().filter(pk=site.pk):
                     locked.delete()
             break
         except (IntegrityError, OperationalError):  # a row was added meanwhile, or a deadlock
             if not tries_left:
                 raise
-    empty_journal()

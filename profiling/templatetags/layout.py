@@ -30,7 +30,12 @@ NAVIGATION = {
         "runs": "Runs",
         "jobs": "Jobs",
     },
-    "Site": {"members": "Members", "tokens": "API tokens", "site-delete": "Delete site"},
+    "Site": {
+        "members": "Members",
+        "tokens": "API tokens",
+        "site-leave": "Leave site",
+        "site-delete": "Delete site",
+    },
 }
 SITES_IN_MENU = 12
 FOR_OWNERS = {"rules", "members", "tokens", "site-delete"}
@@ -50,11 +55,14 @@ class Entry(NamedTuple):
 @register.inclusion_tag("parts/navigation.html", takes_context=True)
 def navigation(context: template.Context) -> dict[str, Any]:
     request = context["request"]
+    hidden = set() if request.is_owner else set(FOR_OWNERS)
+    if request.user.is_superuser:
+        hidden.add("site-leave")
     entries = [
         Entry(group, view, title, link(request, view))
         for group, views in NAVIGATION.items()
         for view, title in views.items()
-        if request.is_owner or view not in FOR_OWNERS
+        if view not in hidden
     ]
     above = [entry for entry in entries if request.path.startswith(entry.path)]
     return {"entries": entries, "current": max(above, key=lambda entry: len(entry.path))}

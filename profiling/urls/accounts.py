@@ -9,7 +9,7 @@ urlpatterns = [
     path("new-site/", sites.new_site, name="site-new"),
     path("login/", signing_in.SignIn.as_view(), name="login"),
     path("logout/", login_not_required(LogoutView.as_view()), name="logout"),
-    path("password/", signing_in.ChangePassword.as_view(), name="password_change"),
+    path("password/", signing_in.password, name="password_change"),
     path("join/<slug:code>/", signing_in.join, name="join"),
     path("delete-account/", accounts.delete_own, name="own-account-delete"),
     path("accounts/", accounts.account_list, name="accounts"),
@@ -17,6 +17,7 @@ urlpatterns = [
 ]
 site_patterns = [
     path("delete/", sites.delete, name="site-delete"),
+    path("leave/", members.leave, name="site-leave"),
     path("members/", members.member_list, name="members"),
     path("members/<int:member_id>/role/", members.change_role, name="member-role"),
     path("members/<int:member_id>/remove/", members.remove, name="member-remove"),

@@ -68,3 +68,17 @@ def test_a_failed_ingest_names_the_cause_and_leaves_nothing(migrated, log):
     with pytest.raises(CommandError, match=r"missing\.log: No such file"):
         run("ingest", "shop", log, log.with_name("missing.log"))
     assert not Site.objects.exists()
+
+
+def test_a_sites_name_in_other_capitals_is_the_same_site(migrated, log):
+    run("ingest", "shop.example", log)
+    run("ingest", "Shop.Example", log)
+    assert [(site.name, site.uploads.count()) for site in Site.objects.all()] == [
+        ("shop.example", 2)
+    ]
+
+
+def test_a_failed_import_under_other_capitals_leaves_the_site(migrated, site, tmp_path):
+    with pytest.raises(CommandError):
+        run("ingest", "Example.COM", tmp_path / "missing.log")
+    assert Site.objects.get() == site

@@ -1,10 +1,16 @@
+from functools import partial
+
+import pytest
+
 from profiling.core.profiles import main_pages
 from profiling.core.synthetic import shop
 from profiling.core.synthetic.demo import make_demo
 from profiling.models.jobs import Job
+from profiling.models.sites import Site
 from profiling.queries.runs import current_run, load_tree
 from profiling.queries.sessions import data_span, gone_urls
 from profiling.services.demo import add_demo_site
+from profiling.services.sites import delete_site
 
 
 def test_the_demo_is_added_once_and_its_groups_are_found_among_its_robots(run_jobs):
@@ -18,3 +24,20 @@ def test_the_demo_is_added_once_and_its_groups_are_found_among_its_robots(run_jo
     for group in shop.GROUPS:
         assert any(len(pages ^ set(group.urls)) <= 2 for pages in found), group.name
     assert shop.GONE in gone_urls(site)
+
+
+@pytest.fixture
+def small_demo(db, monkeypatch):
+    monkeypatch.setattr("profiling.core.synthetic.demo.make_demo", partial(make_demo, scale=0.01))
+
+
+def test_a_deleted_demo_comes_back_only_when_asked_for_again(small_demo):
+    delete_site(add_demo_site())
+    assert add_demo_site() is None
+    assert not Site.objects.exists()
+    assert add_demo_site(again=True).uploads.count() == 1
+
+
+def test_the_demos_deleted_log_does_not_come_back(small_demo):
+    add_demo_site().uploads.all().delete()
+    assert not add_demo_site().uploads.exists()

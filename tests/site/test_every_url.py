@@ -27,7 +27,7 @@ FOR_VIEWERS = {
     *("recommendations", "profile-recommendations", "try-session", "recommendation-evaluation"),
     *("recommendations-by-page-csv", "recommendations-by-profile-csv"),
     *("runs", "run", "run-compare", "run-evaluation", "uploads", "upload", "robots"),
-    *("jobs", "job-activity", "job-progress"),
+    *("jobs", "job-activity", "job-progress", "site-leave"),
 }
 POSTS_FOR_VIEWERS = {"study-new"}
 ROUTES = list(routes())
@@ -144,7 +144,7 @@ def test_a_token_reaches_only_its_own_sites_objects(ids):
 
 def test_a_viewer_reads_but_changes_nothing_and_sees_no_address(ids):
     for name, asked, answer in walk(signed_in("viewer"), OF_A_SITE, ids, f"?url={PAGE}"):
-        assert not answer.writes, asked
+        assert not answer.writes or asked.endswith(f"/leave/?url={PAGE}"), asked
         assert PRIVATE_ADDRESS not in answer.text, asked
         if name not in FOR_VIEWERS | POSTS_FOR_VIEWERS:
             assert answer.status in {403, 405}, asked
@@ -159,6 +159,7 @@ def test_an_owner_opens_everything_and_changes_nothing_by_a_get(ids):
         assert answer.status < 500, asked
         assert not answer.location.startswith("/login/"), asked
         assert not answer.writes or asked.startswith("POST"), asked
+        assert not answer.writes or answer.status != 200, f"{asked} would be repeated by a reload"
     for secret in SECRETS:  # or the other tests could not fail
         assert any(secret in answer.text for *_, answer in answers), secret
     assert any(answer.writes for *_, answer in answers)

@@ -1,5 +1,6 @@
 """Things done to one site at the same moment, on a real server. RACES=20 tries for longer."""
 
+import copy
 import os
 import random
 import time
@@ -10,7 +11,9 @@ import pytest
 
 from profiling.core.synthetic.log import log_bytes
 from profiling.core.synthetic.planted import plant
+from profiling.queries.credentials import digest
 from tests.support.crowd import Visitor
+from tests.support.forms import SECRET, TOKEN
 from tests.support.programs import wait_until
 
 ROUNDS = int(os.environ.get("RACES", 2))
@@ -94,11 +97,34 @@ def test_a_site_deleted_in_the_midst_of_them_leaves_nothing(server):
         assert not owner.sql("SELECT 1 FROM profiling_site WHERE slug LIKE 'doomed-%'")
 
 
+def test_a_form_sent_many_times_at_once_is_carried_out_once(server):
+    owner = Owner(server, "eager")
+
+    def storm(page, **values):
+        token = TOKEN.search(owner.open(page).decode())[1]
+        cookies = list(owner.cookies)
+
+        def send(_):
+            tab = copy.copy(owner)  # with cookies of its own, as each answer is followed here
+            tab.keep(cookies)
+            return tab.post(page, csrfmiddlewaretoken=token, **values)
+
+        with ThreadPoolExecutor(8) as threads:
+            return list(threads.map(send, range(8)))
+
+    answers = storm("/sites/eager/tokens/", name="storm", scope="read")
+    (secret,) = {SECRET.search(text)[1] for _, text in answers}
+    assert owner.sql("SELECT digest FROM profiling_token") == [(digest(secret),)]
+    for status, text in storm("/sites/eager/delete/", name="eager"):
+        assert (status, "eager is deleted" in text) == (200, True)
+
+
 def test_two_imports_at_once_can_be_the_first_commands(installation, tmp_path):
     def ingest(number):
         (log := tmp_path / f"{number}.log").write_bytes(LOGS[number])
-        installation.run("ingest", "shop", log)
+        installation.run("ingest", ["shop", "Shop"][number], log)
 
     with ThreadPoolExecutor(2) as threads:
         list(threads.map(ingest, range(2)))
     assert installation.sql("SELECT state FROM profiling_upload") == [("counted",)] * 2
+    assert installation.sql("SELECT slug FROM profiling_site") == [("shop",)]

@@ -18,10 +18,17 @@ class Visitor:
     """Signed in. A page that is an error raises."""
 
     def __init__(self, url):
-        self.url, self.cookies = url, CookieJar()
-        self.opener = build_opener(HTTPCookieProcessor(self.cookies))
+        self.url = url
+        self.keep([])
         self.open("/login/")
         self.post("/login/", username=USERNAME, password=PASSWORD)
+
+    def keep(self, cookies):
+        """Just these."""
+        self.cookies = CookieJar()
+        for cookie in cookies:
+            self.cookies.set_cookie(cookie)
+        self.opener = build_opener(HTTPCookieProcessor(self.cookies))
 
     def post(self, path, accept="text/html", **fields):
         """The status and the text of the answer, after any redirect."""

@@ -8,6 +8,7 @@ from profiling.core.errors import InputError
 from profiling.management.base import DatabaseCommand
 from profiling.management.files import add_reading_options, with_options
 from profiling.models.sites import Site
+from profiling.queries.sites import find_site
 from profiling.queries.uploads import site_rules
 from profiling.services.intake.rules import change_rules
 from profiling.services.sites import site_named
@@ -29,7 +30,7 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if not options["logs"] and not options["follow"]:
             raise InputError("Name at least one log, or one to --follow.")
-        is_new = not Site.objects.filter(name=options["site"].strip()).exists()
+        is_new = find_site(options["site"]) is None
         site = site_named(options["site"])
         try:
             old = site_rules(site)

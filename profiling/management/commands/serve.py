@@ -22,7 +22,13 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="Default: %(default)s.")
         parser.add_argument("--port", type=int, default=8000, help="Default: %(default)s.")
-        parser.add_argument("--demo", action="store_true", help="Add a made-up site.")
+        parser.add_argument(
+            "--demo",
+            nargs="?",
+            const="once",
+            choices=["once", "again"],
+            help="Add a made-up site. If it was deleted, only `--demo again` brings it back.",
+        )
         parser.add_argument(
             "--no-worker", action="store_true", help="Leave the jobs to `webmine worker`."
         )
@@ -37,7 +43,8 @@ class Command(DatabaseCommand):
         if options["demo"]:
             from profiling.services.demo import add_demo_site
 
-            add_demo_site()
+            if not add_demo_site(again=options["demo"] == "again"):
+                self.say("The demo was deleted. `webmine serve --demo again` brings it back.")
         connection.close()
         children.append(web_server(listener.fileno()))
         if not options["no_worker"]:

@@ -1,15 +1,15 @@
 from django.contrib.auth.models import User
-from django.db import transaction
 
 from profiling.core.errors import InputError
 from profiling.models.sites import Site
 from profiling.queries.accounts import administrators, is_last_owner
 from profiling.services.accounts.members import make_owner
+from profiling.services.database.erasing import erasing
 
 ONLY_ADMINISTRATOR = "This is the only administrator. “webmine createsuperuser” makes another."
 
 
-@transaction.atomic
+@erasing()
 def delete_account(user: User, heir: User | None = None) -> None:
     """With its invitations and tokens. `heir` gets the sites that would have no owner left.
 

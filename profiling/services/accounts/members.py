@@ -12,6 +12,8 @@ from profiling.models.accounts import Invitation
 from profiling.models.sites import Membership, Site
 from profiling.queries.accounts import is_last_owner
 from profiling.queries.credentials import digest, open_invitations
+from profiling.services.accounts.credentials import hold_password
+from profiling.services.database.erasing import erasing
 from profiling.services.database.locks import lock_site
 
 INVITATION_LIFE = timedelta(days=7)
@@ -25,8 +27,9 @@ def make_owner(site: Site, user: User) -> None:
 @transaction.atomic
 def invite(site: Site, inviter: User, invitee: str, role: str) -> str:
     """Returns the code for the link, which cannot be had again."""
+    hold_password(inviter)
     if inviter.is_superuser:
-        make_owner(site, inviter)  # or a guest could become the last owner, and so stay for good
+        make_owner(site, inviter)  # or a guest could become the last owner, who cannot leave
     site.invitations.filter(expires_at__lte=timezone.now()).delete()
     code = secrets.token_urlsafe(32)
     site.invitations.create(
@@ -39,6 +42,7 @@ def invite(site: Site, inviter: User, invitee: str, role: str) -> str:
     return code
 
 
+@erasing()
 def withdraw(invitation: Invitation) -> None:
     invitation.delete()
 
@@ -57,25 +61,35 @@ def accept(invitation: Invitation, user: User) -> None:
         invitation.site.memberships.get_or_create(user=user, defaults={"role": invitation.role})
 
 
-@transaction.atomic
-def change_role(membership: Membership, role: str) -> None:
+@erasing()
+def change_role(membership: Membership, role: str, actor: User) -> None:
     if role != OWNER:
-        _step_down(membership)
+        _step_down(membership, actor)
     Membership.objects.filter(pk=membership.pk).update(role=role)
 
 
-@transaction.atomic
-def remove_member(membership: Membership) -> None:
-    _step_down(membership)
+@erasing()
+def remove_member(membership: Membership, actor: User) -> None:
+    _step_down(membership, actor)
     membership.delete()
 
 
-def _step_down(membership: Membership) -> None:
+def why_must_stay(user: User, site: Site) -> str:
+    """What keeps an account from leaving the site or becoming a viewer, if anything."""
+    if user.is_superuser:
+        return f"{user} is an administrator of this WebMine, and so stays an owner of every site."
+    if is_last_owner(user, site):
+        return "A site needs an owner. Make somebody else an owner first."
+    return ""
+
+
+def _step_down(membership: Membership, actor: User) -> None:
     # The lock keeps two owners from removing each other at once.
     site = lock_site(membership.site_id)
-    if is_last_owner(membership.user, site):
-        raise InputError("A site needs an owner. Make somebody else an owner first.")
-    if not membership.user.is_superuser:
-        # They have seen these secrets, so each would be a way back in.
-        site.invitations.filter(created_by=membership.user).delete()
-        site.tokens.filter(created_by=membership.user).delete()
+    if actor.is_superuser and is_last_owner(membership.user, site):
+        make_owner(site, actor)
+    if reason := why_must_stay(membership.user, site):
+        raise InputError(reason)
+    # They have seen these secrets, so each would be a way back in.
+    site.invitations.filter(created_by=membership.user).delete()
+    site.tokens.filter(created_by=membership.user).delete()

@@ -26,6 +26,7 @@ def save_backup(path: Path) -> None:
     """Everything as it was at one moment. Writers go on meanwhile."""
     path = path.resolve()
     _check_target(path)
+    _check_source()
     query(dialect().begin_snapshot)
     try:
         with closing(_records()) as records:
@@ -41,9 +42,13 @@ def _check_target(path: Path) -> None:
         return
     if not is_backup(path):
         raise InputError(f"{path} exists and is not a backup. Choose another file name.")
+
+
+def _check_source() -> None:
+    """A mistyped setting gives a new database, whose backup would only look like one."""
     if not Site.objects.exists() and not User.objects.exists():
         raise InputError(
-            f"This database is empty, so {path} is left as it is. "
+            f"No backup was written: the database {connection.settings_dict['NAME']} is empty. "
             "Are WEBMINE_HOME and DATABASE_URL those of the server?"
         )
 

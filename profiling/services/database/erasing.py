@@ -1,6 +1,9 @@
 """Making sure that what was deleted leaves the disk."""
 
-from django.db import connection
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
 
 from profiling.services.database.patience import waiting_at_most
 
@@ -10,3 +13,11 @@ def empty_journal() -> None:
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         with waiting_at_most(5), connection.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+@contextmanager
+def erasing() -> Iterator[None]:
+    """A transaction that deletes what people wrote, such as a name."""
+    with transaction.atomic():
+        yield
+        transaction.on_commit(empty_journal, robust=True)

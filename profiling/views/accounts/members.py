@@ -5,15 +5,17 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from profiling.core.errors import InputError
 from profiling.forms.accounts import InvitationForm, RoleForm
 from profiling.models.sites import Membership, Site
 from profiling.queries.accounts import administrators
 from profiling.queries.credentials import open_invitations
 from profiling.services.accounts import members
-from profiling.views.common.access import owner_view
+from profiling.views.common.access import owner_view, site_view
 from profiling.views.common.addresses import public_url
 from profiling.views.common.columns import Column, buttons
 from profiling.views.common.rendering import announcing, show
+from profiling.views.common.shown_once import redirect_with_secret, show_with_secret
 from profiling.views.common.tables import Table
 from profiling.views.common.types import SiteRequest
 
@@ -21,19 +23,22 @@ from profiling.views.common.types import SiteRequest
 @owner_view
 @never_cache
 def member_list(request: SiteRequest, site: Site) -> HttpResponseBase:
-    form, invitation_link = InvitationForm(request.POST or None), None
+    form = InvitationForm(request.POST or None)
     if form.is_valid():
-        code = members.invite(site, request.user, **form.cleaned_data)
-        form, invitation_link = InvitationForm(), public_url(request, reverse("join", args=[code]))
+        try:
+            code = members.invite(site, request.user, **form.cleaned_data)
+        except InputError as error:
+            form.add_error(None, str(error))
+        else:
+            return redirect_with_secret(request, public_url(request, reverse("join", args=[code])))
     context = {
         "form": form,
-        "link": invitation_link,
         "days": members.INVITATION_LIFE.days,
         "administrators": administrators(),
         "members": _members(request, site),
         "invitations": _invitations(request, site),
     }
-    return show(request, "accounts/members.html", context)
+    return show_with_secret(request, "accounts/members.html", context)
 
 
 @owner_view
@@ -44,7 +49,7 @@ def change_role(request: SiteRequest, site: Site, member_id: int) -> HttpRespons
         return HttpResponseBadRequest("A role is either owner or viewer.")
     role = form.cleaned_data["role"]
     with announcing(request, f"The role of {member.user} is now {role}."):
-        members.change_role(member, role)
+        members.change_role(member, role, request.user)
     return _back(request, site, member)
 
 
@@ -53,8 +58,18 @@ def change_role(request: SiteRequest, site: Site, member_id: int) -> HttpRespons
 def remove(request: SiteRequest, site: Site, member_id: int) -> HttpResponseBase:
     member = get_object_or_404(site.memberships, pk=member_id)
     with announcing(request, f"{member.user} is no longer a member of {site.name}."):
-        members.remove_member(member)
+        members.remove_member(member, request.user)
     return _back(request, site, member)
+
+
+@site_view
+def leave(request: SiteRequest, site: Site) -> HttpResponseBase:
+    refusal = members.why_must_stay(request.user, site)
+    if request.method != "POST" or refusal:
+        return show(request, "accounts/leave_site.html", {"refusal": refusal})
+    with announcing(request, f"You have left {site.name}."):
+        members.remove_member(get_object_or_404(site.memberships, user=request.user), request.user)
+    return redirect("sites")
 
 
 @owner_view
@@ -68,11 +83,11 @@ def withdraw(request: SiteRequest, site: Site, invitation_id: int) -> HttpRespon
 def _members(request: SiteRequest, site: Site) -> Table:
     columns = [
         Column("user__username", "Account"),
-        Column("role", "Role", template="accounts/role_cell.html"),
+        Column("standing", "Role", template="accounts/role_cell.html"),
         Column("user__last_login", "Last signed in", "time"),
         buttons("accounts/remove_cell.html"),
     ]
-    rows = site.memberships.select_related("user")
+    rows = list(site.memberships.select_related("user"))
     return Table(request, "members", rows, columns, sort="user__username", empty="Nobody else yet.")
 
 

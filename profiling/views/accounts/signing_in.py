@@ -3,22 +3,25 @@
 from typing import cast
 
 from django.contrib import messages
-from django.contrib.auth import login
+from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
-from django.contrib.messages.views import SuccessMessageMixin
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
 
 from profiling.core.errors import InputError
 from profiling.forms.accounts import AccountForm, PasswordForm, SignInForm
-from profiling.models.accounts import Invitation
+from profiling.models.accounts import Invitation, Token
 from profiling.queries.credentials import find_invitation
 from profiling.services.accounts.members import accept
+from profiling.services.accounts.passwords import change_password
+from profiling.views.common.types import AccountRequest
+
+MOST_NAMED = 8
 
 
 class SignIn(auth_views.LoginView):
@@ -26,11 +29,25 @@ class SignIn(auth_views.LoginView):
     form_class = SignInForm
 
 
-class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):
-    template_name = "accounts/password.html"
-    form_class = PasswordForm
-    success_url = reverse_lazy("sites")
-    success_message = "Your password is changed, and your other browsers are signed out."
+@sensitive_post_parameters()
+@never_cache
+def password(request: AccountRequest) -> HttpResponseBase:
+    form = PasswordForm(request.user, request.POST or None)
+    if not form.is_valid():
+        return render(request, "accounts/password.html", {"form": form})
+    given = form.cleaned_data
+    ended = change_password(request.user, given["new_password1"], given["keep"])
+    update_session_auth_hash(request, request.user)
+    messages.success(request, "Your password is changed, and your other browsers are signed out.")
+    if ended:
+        messages.info(request, f"No longer working: {_listed(ended)}.")
+    return redirect("sites")
+
+
+def _listed(ended: list[Token | Invitation]) -> str:
+    """Short enough for the cookie that carries a message."""
+    named = "; ".join(each.description for each in ended[:MOST_NAMED])
+    return f"{named}; and {len(ended) - MOST_NAMED} more" if ended[MOST_NAMED:] else named
 
 
 @login_not_required

@@ -1,12 +1,12 @@
 """Refuses a large request before Django's CSRF check copies its files to disk."""
 
-from collections.abc import Callable
-
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from profiling.core.logs.limits import GB, MAX_UPLOAD_BYTES, MB
+from profiling.views.common.outages import discard_body
+from profiling.views.common.signed_out import ask_to_sign_in
+from profiling.views.common.types import Respond
 
-Respond = Callable[[HttpRequest], HttpResponseBase]
 FORM_BYTES = MB
 
 
@@ -16,10 +16,11 @@ def limit_body(respond: Respond) -> Respond:
         size = int(length) if length.isdecimal() else 0
         # The API checks its token before it reads, and has limits of its own.
         if size > FORM_BYTES and not request.path.startswith("/api/"):
-            if not request.user.is_authenticated:
-                return refusal("Sign in before you send a file.")
             if size > MAX_UPLOAD_BYTES + FORM_BYTES:
                 return refusal(f"An upload can be at most {MAX_UPLOAD_BYTES // GB} GB.")
+            if not request.user.is_authenticated:
+                discard_body(request)
+                return ask_to_sign_in(request)
         return respond(request)
 
     return middleware

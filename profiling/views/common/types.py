@@ -9,6 +9,7 @@ from profiling.models.sites import Site
 from profiling.queries.jobs import Activity
 
 View = Callable[..., HttpResponseBase]
+Respond = Callable[[HttpRequest], HttpResponseBase]  # the rest of the way, for a middleware
 
 
 class AccountRequest(HttpRequest):

@@ -177,7 +177,7 @@ def test_a_backup_of_an_earlier_schema_is_brought_up_to_date(site, owner, file):
     assert "django_session" in connection.introspection.table_names()
 
 
-def test_a_backup_from_a_newer_release_is_refused(file):
+def test_a_backup_from_a_newer_release_is_refused(site, file):
     save_backup(file)
     edit(file, lambda records: records[0].update(migrations=[("profiling", "9999_later")]))
     with pytest.raises(InputError, match=r"newer WebMine .*9999_later"):
@@ -204,5 +204,11 @@ def test_only_a_backup_is_replaced_and_not_by_an_empty_one(site, file):
     file.unlink()
     save_backup(file)
     empty_the_database()
-    with pytest.raises(InputError, match="database is empty"):
+    with pytest.raises(InputError, match="is empty"):
         save_backup(file)
+
+
+def test_a_mistyped_data_folder_gives_no_backup(file, tmp_path):
+    done = Installation(tmp_path / "mistyped").run("backup", file, check=False)
+    assert (done.returncode, file.exists()) == (1, False)
+    assert "mistyped/home/webmine.sqlite3 is empty" in done.stderr

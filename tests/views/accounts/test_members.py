@@ -9,6 +9,7 @@ from django.utils import timezone
 from profiling.core.errors import InputError
 from profiling.services.accounts import members
 from profiling.services.accounts.tokens import issue_token
+from tests.support.forms import announced
 
 ACCOUNT = {"username": "new", "password1": "a long password", "password2": "a long password"}
 
@@ -21,8 +22,8 @@ def browser_of(user):
 
 def invite(site, inviter, role="viewer"):
     asked = {"invitee": "A colleague", "role": role}
-    answer = browser_of(inviter).post(reverse("members", args=[site.slug]), asked)
-    return urlsplit(answer.context["link"]).path
+    answer = browser_of(inviter).post(reverse("members", args=[site.slug]), asked, follow=True)
+    return urlsplit(answer.context["secret"]).path
 
 
 def change(site, actor, view, user, **fields):
@@ -91,7 +92,7 @@ def test_a_link_is_neither_stored_nor_shown_again(site, owner):
 def test_a_link_has_the_public_address(site, owner, settings):
     settings.WEBMINE_URL = "https://webmine.example.com"
     asked = {"invitee": "A colleague", "role": "viewer"}
-    page = browser_of(owner).post(reverse("members", args=[site.slug]), asked).text
+    page = browser_of(owner).post(reverse("members", args=[site.slug]), asked, follow=True).text
     assert "https://webmine.example.com/join/" in page
 
 
@@ -122,3 +123,49 @@ def test_an_administrator_can_remove_the_only_owner_that_they_invited(client, si
     client.post(invite(site, admin_user, "owner"), ACCOUNT)
     change(site, admin_user, "member-remove", User.objects.get(username="new"))
     assert roles(site) == {"admin": "owner"}
+
+
+@pytest.mark.parametrize(
+    ("view", "left"), [("member-remove", {}), ("member-role", {"owner": "viewer"})]
+)
+def test_an_administrator_takes_over_from_the_last_owner(site, owner, admin_user, view, left):
+    change(site, admin_user, view, owner, role="viewer")
+    assert roles(site) == {"admin": "owner", **left}
+
+
+@pytest.mark.parametrize("view", ["member-remove", "member-role"])
+def test_an_administrator_is_never_said_to_lose_a_site(site, owner, admin_user, view):
+    members.make_owner(site, admin_user)
+    page = change(site, owner, view, admin_user, role="viewer")
+    assert announced(page) == [
+        "admin is an administrator of this WebMine, and so stays an owner of every site."
+    ]
+    assert roles(site)["admin"] == "owner"
+    assert reverse(view, args=[site.slug, admin_user.memberships.get().pk]) not in page.text
+
+
+def test_an_administrator_who_joined_as_a_viewer_is_listed_as_what_they_are(
+    site, owner, admin_user
+):
+    browser_of(admin_user).post(invite(site, owner))
+    export = browser_of(owner).get(reverse("members", args=[site.slug]), {"export": "members"})
+    assert "admin,administrator," in export.getvalue().decode()
+
+
+def test_a_viewer_leaves_and_keeps_their_account(site, owner, viewer):
+    browser, leave = browser_of(viewer), reverse("site-leave", args=[site.slug])
+    assert leave in browser.get(reverse("uploads", args=[site.slug])).text
+    assert "Leave this site" in browser.get(leave).text
+    assert announced(browser.post(leave, follow=True)) == ["You have left example.com."]
+    assert roles(site) == {"owner": "owner"}
+
+
+@pytest.mark.parametrize(
+    ("name", "why"), [("owner", "needs an owner"), ("admin", "stays an owner")]
+)
+def test_one_who_cannot_leave_is_told_why(site, owner, admin_user, name, why):
+    browser, leave = browser_of(User.objects.get(username=name)), f"/sites/{site.slug}/leave/"
+    for page in (browser.get(leave).text, browser.post(leave).text):
+        assert why in page
+        assert "Leave this site" not in page
+    assert roles(site) == {"owner": "owner"}

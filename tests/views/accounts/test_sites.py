@@ -4,13 +4,15 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 
+from profiling.models.accounts import Submission
 from profiling.models.jobs import Job, Worker
-from profiling.models.sites import Site
+from profiling.models.sites import Milestone, Site
 from profiling.services import jobs
-from profiling.services.sites import delete_site
+from profiling.services.sites import delete_site, site_named
 from tests.support.sample import OTHER_SITE
 
-SITE_MODELS = [m for m in apps.get_app_config("profiling").get_models() if m is not Worker]
+OF_NO_SITE = {Milestone, Submission, Worker}
+SITE_MODELS = [m for m in apps.get_app_config("profiling").get_models() if m not in OF_NO_SITE]
 
 
 def path_to_site(model, passed=()):
@@ -40,6 +42,20 @@ def test_a_bad_name_or_zone_is_refused(admin_client, site, fault):
     answer = admin_client.post(reverse("site-new"), {"name": "new", "time_zone": "UTC"} | fault)
     assert answer.context["form"].errors.keys() == fault.keys()
     assert Site.objects.count() == 1
+
+
+@pytest.mark.parametrize("spelling", ["CAFÉ SHOP", " café  shop", "Cafe\u0301 Shop"])
+def test_names_that_look_alike_are_one_site(admin_client, spelling):
+    site = site_named("Café Shop")
+    assert site_named(spelling) == site
+    answer = admin_client.post(reverse("site-new"), {"name": spelling, "time_zone": "UTC"})
+    assert answer.context["form"].errors == {"name": ["There is already a site named Café Shop."]}
+
+
+def test_twins_from_an_earlier_release_are_each_found_by_their_own_spelling(site):
+    twin = Site.objects.create(name="Example.com", slug="twin")
+    found = [site_named(name) for name in ("example.com", "Example.com", "EXAMPLE.COM")]
+    assert found == [site, twin, site]
 
 
 def test_deleting_needs_the_sites_name(client, site, owner):

@@ -5,7 +5,7 @@ from django.utils import timezone
 def test_a_token_is_shown_once_works_and_can_be_revoked(client, site, owner):
     client.force_login(owner)
     page = reverse("tokens", args=[site.slug])
-    made = client.post(page, {"name": "logrotate", "scope": "write"})
+    made = client.post(page, {"name": "logrotate", "scope": "write"}, follow=True)
     secret = made.context["secret"]
     assert secret in made.text
     assert "no-store" in made["Cache-Control"]

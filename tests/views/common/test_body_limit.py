@@ -1,11 +1,13 @@
+from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from profiling.core.logs.limits import MAX_UPLOAD_BYTES
 
 
-def test_only_an_account_may_send_a_large_body(client, db):
-    answer = client.post(reverse("login"), CONTENT_LENGTH=5 * 2**20)
-    assert (answer.status_code, answer.text) == (413, "Sign in before you send a file.")
+def test_only_an_accounts_large_body_is_parsed(client, db):
+    answer = client.post(reverse("login"), {"file": ContentFile(bytes(2 * 2**20), "large")})
+    assert answer.url == "/login/?next=/"
+    assert not answer.wsgi_request.FILES
 
 
 def test_a_body_over_the_limit_is_refused_unread(client, site, owner):

@@ -61,7 +61,10 @@ function send(file, row) {
   request.responseType = "json";
   request.send(body);
   return new Promise((resolve) => {
-    request.onloadend = () => resolve(request.response ?? refusal(likelyCause(request.status)));
+    request.onloadend = () => {
+      const { status, response } = request;
+      resolve(response && status !== 403 ? response : refusal(likelyCause(status)));
+    };
   });
 }
 
@@ -78,7 +81,7 @@ function showProgress(upload, row) {
   };
 }
 
-// Of an answer that is not WebMine's own JSON.
+// Of an answer that is not about the file itself.
 function likelyCause(status) {
   if (status === 0)
     return "It could not be sent. Check the connection, and pack a folder as a zip first.";

@@ -15,6 +15,11 @@ on("submit", "[data-confirm]", (form, event) => {
   if (!confirm(form.dataset.confirm)) event.preventDefault();
 });
 
+// A browser cannot point at a bad value that is folded away, and then says nothing at all.
+on("invalid", "details", (folded) => {
+  for (; folded; folded = folded.parentElement.closest("details")) folded.open = true;
+});
+
 on("change", "[data-autosubmit]", (form) => form.requestSubmit());
 
 on("click", "[data-copy]", async (button) => {
