@@ -6,10 +6,16 @@ import subprocess
 import sys
 
 from tests.support.browser import CHROMIUM
+from tests.support.nginx import NGINX
 from tests.support.programs import find
 from tests.support.servers import Postgres
 
-PARTS = {"PostgreSQL": find("initdb"), "Redis": find("redis-server"), "Chromium": CHROMIUM}
+PARTS = {
+    "PostgreSQL": find("initdb"),
+    "Redis": find("redis-server"),
+    "Chromium": CHROMIUM,
+    "nginx": NGINX,
+}
 NO_CORE = ["--override-ini=testpaths=tests", "--ignore=tests/core"]  # which knows no database
 
 

@@ -15,9 +15,11 @@ WEBMINE = [sys.executable, str(ROOT / "manage.py")]
 
 
 def find(program):
-    """Debian keeps PostgreSQL's programs off the PATH."""
+    """Debian keeps PostgreSQL's programs off the PATH, and nginx off a user's."""
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    return shutil.which(program, path=os.pathsep.join([os.environ["PATH"], *map(str, debian)]))
+    return shutil.which(
+        program, path=os.pathsep.join([os.environ["PATH"], *map(str, debian), "/usr/sbin"])
+    )
 
 
 def free_port():
