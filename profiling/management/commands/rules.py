@@ -11,6 +11,7 @@ from profiling.management.base import DatabaseCommand
 from profiling.models.sites import Site
 from profiling.queries.rules import Erasure, erasure_of, logged_hosts
 from profiling.queries.sessions import site_totals
+from profiling.queries.sites import find_site
 from profiling.queries.uploads import site_rules
 from profiling.services.intake.rules import apply_here, change_rules
 
@@ -35,7 +36,7 @@ class Command(DatabaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        site = Site.objects.filter(name=options["site"].strip()).first()
+        site = find_site(options["site"])
         if site is None:
             raise InputError(f"There is no site {options['site']!r}. `webmine sites` lists them.")
         if options["set"]:

@@ -78,9 +78,9 @@ def test_a_rule_that_fits_nothing_says_so(visit, upload):
 
 
 def test_saving_twice_or_saving_no_change_claims_no_save(visit, upload, confirm):
-    page = visit("rules", **RULES, exclude="/page-0")
+    page, other_tab = (visit("rules", **RULES, exclude="/page-0") for _ in range(2))
     confirm(page)
-    for again in (confirm(page), visit("rules", **RULES, exclude="/page-0")):
+    for again in (confirm(other_tab), visit("rules", **RULES, exclude="/page-0")):
         assert "already say that" in again.text
         assert "are saved" not in again.text
 
