@@ -11,8 +11,10 @@ from typing import Protocol
 # Where a spreadsheet may begin a cell, and the sign that would make that cell a formula. One that
 # splits at semicolons or tabs sees our quotes in the midst of a cell, so they protect neither those
 # nor a line break. Some skip spaces and quotes first, and some read full-width signs.
-FORMULA = r"""((?:^|[;\t\r\n])(?:[^\S\t\r\n]|")*)([-=+@＝＋－＠])"""
+SIGNS = "-=+@＝＋－＠"
+FORMULA = rf"""((?:^|[;\t\r\n])(?:[^\S\t\r\n]|")*)([{SIGNS}])"""
 _FORMULA = re.compile(FORMULA)
+_DOUBTFUL_STARTS = tuple(f' "{SIGNS}')
 ROWS_PER_CHUNK = 1000
 
 Rows = Iterable[Iterable[object]]
@@ -37,7 +39,10 @@ def csv_chunks(header: Sequence[str], rows: Rows) -> Iterator[str]:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return _FORMULA.sub(r"\1'\2", value)
+        # Three quick looks spare nearly every cell the slow pattern.
+        if value.startswith(_DOUBTFUL_STARTS) or ";" in value or not value.isprintable():
+            return _FORMULA.sub(r"\1'\2", value)
+        return value
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M:%S}"  # Excel takes a time with an offset for text
     if isinstance(value, float):
