@@ -12,6 +12,7 @@ from hypothesis import settings as hypothesis_settings
 from profiling.models.sites import Membership
 from profiling.services.jobs import heartbeat
 from profiling.services.sites import site_named
+from tests.support.chance import seed_site_keys
 from tests.support.installation import Installation
 from tests.support.jobs import do_jobs
 from tests.support.programs import ROOT, find
@@ -37,6 +38,12 @@ def pytest_collection_modifyitems(items):
         item.add_marker(pytest.mark.xdist_group(group))
     yield
     items.sort(key=lambda item: item.path.parent.name not in {"site", "browser"})
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    """Before any fixture, so that a test's keys do not depend on which tests ran before it."""
+    seed_site_keys()
 
 
 def need(found, name):

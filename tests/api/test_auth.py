@@ -23,11 +23,13 @@ def test_a_missing_token_and_a_wrong_one_are_told_apart(client, db):
 
 
 def test_a_token_over_its_rate_is_told_when_to_come_back(rate, site, owner, monkeypatch):
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now)
     busy, quiet = caller_of(site, owner), caller_of(site, owner)
     answers = [busy.get("/api/v1/site") for _ in range(4)]
     assert [answer.status_code for answer in answers] == [200, 200, 200, 429]
     assert quiet.get("/api/v1/site").status_code == 200
-    later = time.time() + int(answers[-1]["Retry-After"])
+    later = now + int(answers[-1]["Retry-After"])
     monkeypatch.setattr(time, "time", lambda: later)
     assert [busy.get("/api/v1/site").status_code for _ in range(2)] == [200, 429]
 

@@ -9,8 +9,11 @@ DESKTOP = {"width": 1280, "height": 720}
 
 @pytest.fixture(scope="session")
 def demo_server(install):
-    """`webmine serve --demo` with its jobs done. Add sites at will, but leave the demo as it is."""
-    with install(WEB_CONCURRENCY="1").serve("--demo") as server:
+    """A server with the demo, its jobs done. Add sites at will, but leave the demo as it is."""
+    installation = install(WEB_CONCURRENCY="1")
+    installation.run("sites")  # which migrates
+    installation.python("from tests.support.chance import add_seeded_demo; add_seeded_demo()")
+    with installation.serve() as server:
         server.installation.wait_for_jobs()
         yield server
 

@@ -1,20 +1,23 @@
 from functools import partial
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
 from profiling.core.profiles import main_pages
 from profiling.core.synthetic import shop
 from profiling.core.synthetic.demo import make_demo
 from profiling.models.jobs import Job
-from profiling.models.sites import Site
+from profiling.models.sites import Milestone, Site
 from profiling.queries.runs import current_run, load_tree
 from profiling.queries.sessions import data_span, gone_urls
 from profiling.services.demo import add_demo_site
 from profiling.services.sites import delete_site
+from tests.support.chance import add_seeded_demo
 
 
 def test_the_demo_is_added_once_and_its_groups_are_found_among_its_robots(run_jobs):
-    site = add_demo_site()
+    site = add_seeded_demo()
     assert add_demo_site() == site
     assert site.uploads.count() == 1
     run_jobs(Job.Kind.INGEST, Job.Kind.AUTO_RUN)
@@ -41,3 +44,11 @@ def test_a_deleted_demo_comes_back_only_when_asked_for_again(small_demo):
 def test_the_demos_deleted_log_does_not_come_back(small_demo):
     add_demo_site().uploads.all().delete()
     assert not add_demo_site().uploads.exists()
+
+
+def test_a_demo_from_before_the_upgrade_stays_deleted_too(small_demo):
+    site = add_demo_site()
+    Milestone.objects.all().delete()
+    import_module("profiling.migrations.0010_forms_and_milestones").note_demo(apps, None)
+    delete_site(site)
+    assert add_demo_site() is None

@@ -84,3 +84,15 @@ def test_a_database_from_a_newer_release_is_left_alone(installation):
         "VALUES ('profiling', '9999_future', '2030-01-01')"
     )
     assert "A newer WebMine" in installation.run("sites", check=False).stderr
+
+
+def test_a_deleted_demo_stays_away_until_it_is_asked_for_again(installation):
+    def serve(*options):
+        with installation.serve(*options) as server:
+            return server.output, installation.sql("SELECT slug FROM profiling_site")
+
+    installation.run("sites")
+    installation.sql("INSERT INTO profiling_milestone VALUES ('demo added')")
+    said, sites = serve("--demo")
+    assert ("--demo again" in said, sites) == (True, [])
+    assert serve("--demo", "again")[1] == [("demo",)]

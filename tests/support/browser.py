@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support.installation import PASSWORD, USERNAME
 from tests.support.programs import find
@@ -13,6 +13,7 @@ PATIENCE = 120_000  # ms; a first job may have to compile
 
 @contextmanager
 def chromium():
+    expect.set_options(timeout=30_000)  # its own 5 s are too few on a busy machine
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
 

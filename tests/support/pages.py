@@ -12,7 +12,7 @@ AUDIT = """async (options) =>
 
 
 def wait_for_charts(page):
-    expect(page.locator(".chart:not(.drawn)")).to_have_count(0, timeout=30_000)
+    expect(page.locator(".chart:not(.drawn)")).to_have_count(0)
 
 
 def check_page(page):

@@ -23,7 +23,10 @@ def find(program):
 
 
 def free_port():
+    """Left in TIME_WAIT: for a minute it is given to nobody else, but a server may ask for it."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
+        with socket.create_connection(listener.getsockname()):
+            listener.accept()[0].close()
         return listener.getsockname()[1]
 
 

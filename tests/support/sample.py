@@ -92,8 +92,10 @@ def main(path):
     django.setup()
     from profiling.services.backup.save import save_backup
     from profiling.services.database.schema import migrate
+    from tests.support.chance import seed_site_keys
 
     migrate()
+    seed_site_keys()
     fill()
     save_backup(path)
 

@@ -12,8 +12,9 @@ def test_a_token_is_shown_once_works_and_can_be_revoked(client, site, owner):
     assert secret not in client.get(page).text + str(site.tokens.values().get())
 
     headers = {"Authorization": f"Bearer {secret}"}
+    before = timezone.now().date()
     assert client.get("/api/v1/site", headers=headers).json()["name"] == site.name
-    assert site.tokens.get().used_on == timezone.now().date()
+    assert before <= site.tokens.get().used_on <= timezone.now().date()
 
     client.post(reverse("token-revoke", args=[site.slug, site.tokens.get().pk]))
     assert client.get("/api/v1/site", headers=headers).status_code == 401
