@@ -15,6 +15,7 @@ SCORES = (
     "Precision",
     "Recall",
     "Recall of those with a trace",
+    "The same, the icon aside",
 )
 
 
@@ -29,14 +30,12 @@ def share(part: Counter, whole: Counter) -> str:
 def score(log: Path, clicks: Sequence[Click], left: Sequence[Trace]) -> list[object]:
     found = Counter(read_logs([log]).page_views().select("client", "url").iter_rows())
     true = Counter((click.client, click.url) for click in clicks)
-    traced = Counter(
-        (click.client, click.url)
-        for click, trace in zip(clicks, left, strict=True)
-        if trace is not Trace.NONE
-    )
+    judged = [((click.client, click.url), trace) for click, trace in zip(clicks, left, strict=True)]
+    traced = Counter(view for view, trace in judged if trace is not Trace.NONE)
+    firm = Counter(view for view, trace in judged if trace not in (Trace.NONE, Trace.ICON))
     people = {click.client for click in clicks}
     false = Counter(client in people for client, _ in (found - true).elements())
-    shares = [share(true, found), share(found, true), share(found, traced)]
+    shares = [share(true, found), share(found, true), share(found, traced), share(found, firm)]
     return [found.total(), false[False], false[True], *shares]
 
 

@@ -20,7 +20,8 @@ ROUNDING = 0.002  # seconds; $msec drops what is below a millisecond
 class Trace(Enum):
     REQUEST = "Page or its data requested"
     REFERRER = "Only named as a referrer"
-    # Chromium asks for the icon again at each change of page, unless it may be cached.
+    # A fresh context is a private window, which asks for the icon again at each change of page.
+    # A profile on disk asks once, so most real visitors would not leave this trace.
     ICON = "Only as the icon's referrer"
     NONE = "No trace"
 
