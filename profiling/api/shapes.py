@@ -43,6 +43,9 @@ class ReceiptOut(Shape):
     other_method: int
     excluded: int
     seen_before: int
+    background: int = Field(description="API calls, fragments, heartbeats and prefetches.")
+    staff: int
+    misdated: int = Field(description="Lines of a wrong clock.")
     unreadable: int
     ignored: int = Field(description="Headers and blank lines.")
     robots: dict[str, int] = Field(description="Requests, by the reason for the verdict.")

@@ -13,6 +13,7 @@ from typing import Any
 import polars as pl
 
 from profiling.core.errors import InputError
+from profiling.core.pages.urls import RESERVED_IN_QUERY, decode, plain_hosts
 from profiling.core.patterns import matches
 from profiling.core.rules import (
     ARROW,
@@ -23,15 +24,13 @@ from profiling.core.rules import (
     exactly,
     written,
 )
-from profiling.core.sessions.addresses import mask_agents
-from profiling.core.sessions.texts import decode, plain_hosts
+from profiling.core.visitors.masking import mask_agents
 
 Hosts = Sequence[str]
 """Those that a site's logs name, busiest first, after an empty one if most lines name none."""
 
 _SCHEME = re.compile(r"(?i)(?:[a-z*][a-z0-9+*-]*:)?//")
 _HOST = re.compile(r"[a-z0-9_*-]+(?:\.[a-z0-9_*-]+)*")
-_RESERVED = re.compile(r"(?i)(%(?:2[13-9A-CF]|3[ABDF]|40|5[BD]))")  # RFC 3986's, and % itself
 # These tell `index.php` from `example.com`.
 _FILE_ENDING = re.compile(
     r"(?i)\.(?:[sx]?html?|php\d?|as[hmp]x?|jspx?|cfm|cgi|do|action|pdf|txt|xml|json|csv|docx?|xlsx?"
@@ -183,10 +182,9 @@ def _path(local: str) -> str:
 
 def _decoded(text: str) -> str:
     """As pages are named: decoded but for reserved characters, which are in upper case."""
-    pieces = _RESERVED.split(text)
-    pieces[::2] = decode(pl.Series(pieces[::2])).str.normalize("NFC").to_list()
-    pieces[1::2] = [piece.upper() for piece in pieces[1::2]]
-    return "".join(pieces)
+    path, mark, query = text.partition("?")
+    parts = decode(pl.Series([path])), decode(pl.Series([query]), RESERVED_IN_QUERY)
+    return mark.join(part.str.normalize("NFC")[0] for part in parts)
 
 
 def _host(authority: str, typed: str) -> str:
@@ -260,7 +258,7 @@ def _parameters(text: str) -> list[str]:
         raise InputError(f"“{text}” has several parameters. Put each that is meant on a line.")
     if not any(names) or any("/" in name for name in names):
         raise InputError(f"“{text}” names no parameter. Of /list?page=2, write page.")
-    return [_decoded(name) for name in names if name]
+    return [_decoded(f"?{name}")[1:] for name in names if name]
 
 
 def _agent(text: str) -> list[str]:

@@ -52,7 +52,7 @@ class LogCommand(PlainCommand):
 
         reading = read_logs(options["logs"], with_options(Rules(), options), options["keep_robots"])
         self.stderr.write(
-            "\n".join([reading.receipt.text(), *reading.verdicts.describe()]), style_func=str
+            "\n".join([reading.receipt.text(), *reading.inferred.describe()]), style_func=str
         )
         return reading
 

@@ -14,7 +14,8 @@ class Intake(models.Model):
     site = models.OneToOneField(Site, models.CASCADE, primary_key=True, related_name="intake")
     rules = models.JSONField(default=dict)
     built_rules = models.JSONField(default=dict, help_text="What the stored days were built with.")
-    verdicts = models.JSONField(default=dict)
+    is_outdated = models.BooleanField(default=False, help_text="An earlier release built them.")
+    inferred = models.JSONField(default=dict, help_text="What the logs say of the whole site.")
 
     def __str__(self) -> str:
         return f"Rules of {self.site}"
@@ -46,7 +47,8 @@ class Upload(models.Model):
     name = models.CharField(max_length=255)
     state = models.CharField(max_length=10, choices=State, default=State.RECEIVING)
     created_at = models.DateTimeField(auto_now_add=True)
-    expired_at = models.DateTimeField(null=True, help_text="When its addresses were removed.")
+    frozen_at = models.DateTimeField(null=True, help_text="When 0.2.0 removed its addresses.")
+    expired_lines = models.BigIntegerField(default=0, help_text="Those whose text is removed.")
     size = models.BigIntegerField(default=0, help_text="Bytes of log text.")
     fingerprint = models.CharField(max_length=64, blank=True)
     machine = models.CharField(max_length=300, blank=True, help_text="Where it is being received.")
@@ -58,6 +60,7 @@ class Upload(models.Model):
     lines = models.BigIntegerField(default=0)
     unreadable = models.BigIntegerField(default=0)
     ignored = models.BigIntegerField(default=0)
+    misdated = models.BigIntegerField(default=0)
     counts = models.JSONField(default=dict)
     formats = models.JSONField(default=list)
     notes = models.JSONField(default=list, help_text="About its files: cut off, or skipped.")
@@ -71,7 +74,15 @@ class Upload(models.Model):
     def receipt(self) -> Receipt:
         examples = [Example(*example) for example in self.examples]
         warnings = [*self.notes, *self.warnings]
-        return Receipt(self.lines, self.counts, self.unreadable, self.ignored, examples, warnings)
+        return Receipt(
+            self.lines,
+            self.counts,
+            self.unreadable,
+            self.ignored,
+            self.misdated,
+            examples,
+            warnings,
+        )
 
     @property
     def page_views(self) -> int:
@@ -91,6 +102,8 @@ class Chunk(models.Model):
     first_time = models.BigIntegerField(null=True, help_text="Unix seconds.")
     last_time = models.BigIntegerField(null=True)
     summary = models.JSONField(default=dict)
+    oldest_text = models.BigIntegerField(null=True, help_text="Of the requests that still have it.")
+    expired = models.JSONField(default=dict, help_text="The summary of what its text has lost.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["upload", "number"], name="chunks_in_order")]
@@ -110,7 +123,7 @@ class ChunkText(models.Model):
 
 
 class ChunkLines(models.Model):
-    """The lines parsed, with visitors hashed: a packed `core.sessions.lines.Lines`."""
+    """The lines parsed, with visitors hashed: a packed `Lines`. Expired ones come first."""
 
     chunk = models.OneToOneField(Chunk, models.CASCADE, primary_key=True, related_name="lines")
     data = models.BinaryField()
@@ -126,14 +139,19 @@ class Day(models.Model):
     day = models.DateField()
     sessions = models.PositiveIntegerField(default=0)
     page_views = models.PositiveIntegerField(default=0, help_text="In those sessions.")
+    confirmed = models.PositiveIntegerField(default=0, help_text="Sessions shown to be people's.")
+    untested = models.PositiveIntegerField(default=0, help_text="Those with no assets to judge by.")
+    is_proxied = models.BooleanField(default=False, help_text="Its visitors had to be rebuilt.")
     robot_requests = models.PositiveIntegerField(default=0)
     last_time = models.DateTimeField()
     digest = models.CharField(max_length=32, blank=True, help_text="Of its sessions.")
     tallies = models.JSONField(default=dict, help_text="For each upload, its lines by outcome.")
-    evidence = models.JSONField(default=dict)
+    stats = models.BinaryField(default=bytes, help_text="What it adds to the site's inferences.")
+    history = models.BinaryField(default=bytes, help_text="What later days look back on.")
     parameters = models.BinaryField(default=bytes)
     agents = models.BinaryField(default=bytes)
     statuses = models.BinaryField(default=bytes, help_text="Each page's latest answers.")
+    errors = models.BinaryField(default=bytes, help_text="Those that people met.")
     views = models.BinaryField(default=bytes, help_text="Of the sessions that start on this day.")
 
     class Meta:
@@ -159,6 +177,10 @@ class Session(models.Model):
     entry = models.TextField(help_text="Its first page.")
     referrer = models.TextField(blank=True, help_text="The other site that it came from.")
     device = models.CharField(max_length=10)
+    source = models.TextField(db_default="", help_text="Its utm_source, or else its referrer.")
+    medium = models.TextField(db_default="", help_text="Its utm_medium.")
+    campaign = models.TextField(db_default="", help_text="Its utm_campaign.")
+    ad_click = models.BooleanField(db_default=False, help_text="It came with an ad's click id.")
 
     def __str__(self) -> str:
         return f"{self.entry} at {self.start}"

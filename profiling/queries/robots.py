@@ -25,8 +25,7 @@ def agent_rows(
     """The user agents of robots, or of people, those with most requests first."""
     import polars as pl
 
-    from profiling.core.sessions.stored import unpack
-    from profiling.core.sessions.summing import RunningSum
+    from profiling.core.frames import RunningSum, unpack
 
     def add_up(rows: pl.DataFrame) -> pl.DataFrame:
         wanted = rows.filter((pl.col("reason") != PERSON) == robots)
@@ -45,9 +44,10 @@ def agent_rows(
 def reason_totals(
     site: Site, first: date | None = None, last: date | None = None
 ) -> list[tuple[Reason, int]]:
-    """Robots' requests by reason, commonest first."""
+    """Robots' requests by reason, commonest first, and then staff's."""
     counts: Counter[str] = Counter()
     for tallies in days_between(site, first, last).values_list("tallies", flat=True):
         for tally in tallies.values():
             counts.update(tally)
-    return Receipt(counts=counts).robot_rows()
+    staff = [(Reason.STAFF, counts[Reason.STAFF.key])] if counts[Reason.STAFF.key] else []
+    return Receipt(counts=counts).robot_rows() + staff

@@ -11,7 +11,7 @@ from profiling.core.rules import Rules
 from profiling.models.intake import Chunk
 from profiling.models.sites import Site
 from profiling.queries.sessions import site_totals
-from profiling.queries.uploads import site_hosts, site_rules
+from profiling.queries.uploads import inferred_rules, site_rules
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,6 @@ def erasure_of(site: Site, rules: Rules) -> Erasure | None:
 
 def logged_hosts(site: Site) -> list[str]:
     """The hosts that page views name, busiest first, after an empty one if most name none."""
-    named = dict(site_hosts(site))
+    named = dict(inferred_rules(site).busiest_hosts)
     most_name_none = site_totals(site)["page_views"] > 2 * sum(named.values())
     return ["", *named] if most_name_none else list(named)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from django.db.models import Count, Max, Min, QuerySet, Sum
 
-from profiling.core.sessions.summary import NO_AGENTS, ONE_ADDRESS
+from profiling.core.sessions.summary import BEHIND_PROXY, NO_AGENTS, ONE_ADDRESS
 from profiling.models.intake import Day, Upload
 from profiling.models.sites import Site
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from profiling.core.sessions.table import Sessions
 
-RECENT_UPLOADS = 20
+RECENT_UPLOADS, RECENT_DAYS = 20, 7
 
 
 class DayTraffic(NamedTuple):
@@ -91,9 +91,10 @@ def _views(site: Site, first: date | None, last: date | None, columns: list[str]
 
 def gone_urls(site: Site) -> set[str]:
     """Pages whose latest answer was 404, 410 or a redirect. This reads every day."""
-    from profiling.core.sessions import stored
+    from profiling.core.frames import unpack
+    from profiling.core.pages.statuses import gone
 
-    return stored.gone(stored.unpack(site.days.values_list("statuses", flat=True)))
+    return gone(unpack(site.days.values_list("statuses", flat=True)))
 
 
 def day_digests(site: Site) -> dict[date, str]:
@@ -130,6 +131,8 @@ def data_warnings(site: Site) -> list[str]:
     recent = site.uploads.order_by("-pk").values_list("warnings", flat=True)[:RECENT_UPLOADS]
     given = {warning for warnings in recent for warning in warnings}
     found = [warning for warning in (ONE_ADDRESS, NO_AGENTS) if warning in given]
+    if any(days_between(site).reverse().values_list("is_proxied", flat=True)[:RECENT_DAYS]):
+        found = [BEHIND_PROXY, *(warning for warning in found if warning != ONE_ADDRESS)]
     days = site.days.aggregate(first=Min("day"), last=Max("day"), count=Count("day"))
     if days["count"] and (missing := (days["last"] - days["first"]).days + 1 - days["count"]):
         found.append(

@@ -1,11 +1,9 @@
 """A site's uploads, and the rules and verdicts under which they are read."""
 
-from collections import Counter
-
 from django.db.models import QuerySet
 
 from profiling.core.rules import Rules
-from profiling.core.sessions.verdicts import Verdicts
+from profiling.core.sessions.inferred import InferredRules
 from profiling.models.intake import Intake, Upload
 from profiling.models.sites import Site
 
@@ -27,14 +25,16 @@ def built_rules(site: Site) -> Rules:
     return Rules.from_json(stored or {})
 
 
-def site_verdicts(site: Site) -> Verdicts:
-    stored = Intake.objects.filter(site=site).values_list("verdicts", flat=True).first()
-    return Verdicts.from_json(stored or {})
+def inferred_rules(site: Site) -> InferredRules:
+    stored = Intake.objects.filter(site=site).values_list("inferred", flat=True).first()
+    return InferredRules.from_json(stored or {})
 
 
-def site_hosts(site: Site) -> list[tuple[str, int]]:
-    """The hosts that people's page views name, busiest first."""
-    views: Counter[str] = Counter()
-    for evidence in site.days.values_list("evidence", flat=True):
-        views.update(evidence["hosts"])
-    return [(host, count) for host, count in views.most_common() if host]
+def is_current(site: Site) -> bool:
+    """False from an upgrade until the site's days have been built again."""
+    return not Intake.objects.filter(site=site, is_outdated=True).exists()
+
+
+def is_built_like(site: Site, rules: Rules) -> bool:
+    """Whether building the stored days again under these rules would change nothing."""
+    return is_current(site) and rules.builds_like(built_rules(site))

@@ -82,3 +82,9 @@ def test_a_failed_import_under_other_capitals_leaves_the_site(migrated, site, tm
     with pytest.raises(CommandError):
         run("ingest", "Example.COM", tmp_path / "missing.log")
     assert Site.objects.get() == site
+
+
+@pytest.mark.parametrize("expected", sorted(CASES.glob("*.sessions")), ids=lambda path: path.stem)
+def test_an_awkward_log_gives_its_sessions(expected):
+    out, _ = run("profiles", *CASES.glob(f"{expected.stem}.log*"))
+    assert json.loads(out)["sessions"] == int(expected.read_text())

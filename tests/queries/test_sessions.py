@@ -60,7 +60,7 @@ def test_the_days_are_summed_up(filled):
     assert sessions.last_request_time(filled) == START + timedelta(days=3, seconds=5)
     assert sessions.gone_urls(filled) == {"/z"}
     assert "no requests on 2 of the days" in sessions.data_warnings(filled)[0]
-    assert uploads.site_hosts(filled) == [("example.com", 2)]
+    assert uploads.inferred_rules(filled).busiest_hosts == (("example.com", 2),)
 
 
 def test_robots_are_listed_with_their_reasons(filled):

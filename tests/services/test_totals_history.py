@@ -87,7 +87,7 @@ def test_totals_follow_uploads_runs_and_rules(site, run_jobs, settle_and_check):
     settle_and_check()
     change_rules(site, Rules(retention_days=1))
     settle_and_check()
-    assert not site.uploads.filter(expired_at=None).exists()
+    assert not site.uploads.filter(expired_lines=0).exists()
     send(site, slice(120, 200))
     settle_and_check()
 

@@ -10,6 +10,7 @@ from profiling.core.sessions.reading import read_logs
 START = datetime(2026, 3, 1, 10, tzinfo=UTC)
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 MIDNIGHT = 14 * HOUR
+SITE = "https://example.com"
 FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0"
 GOOGLEBOT = "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"
 
@@ -27,7 +28,7 @@ def line(target="/", at=0, who=1, status=200, method="GET", agent=FIREFOX, refer
 
 def visit(*targets, at=0, pause=30, **fields):
     """Pages opened by following links, with a style sheet for the first."""
-    links = ["-", *(f"https://example.com{target}" for target in targets)]
+    links = ["-", *(f"{SITE}{target}" for target in targets)]
     pages = [line(t, at + pause * n, referrer=links[n], **fields) for n, t in enumerate(targets)]
     return [*pages, line("/site.css", at + 1, referrer=links[1], **fields)]
 

@@ -1,14 +1,13 @@
-"""From requests to page views, with robots set aside, to sessions.
+"""From requests to sessions: the one `pipeline` that files (`reading`) and sites share.
 
-`reading.read_logs` goes through these steps for files, and `services/intake` for a site:
+    chunks          which lines there are, less those of a wrong clock
+    deduplication   the lines of a few `days` together, each once
+    classification  what each line was, by `core/pages`, and who sent it, by `core/robots`
+    day_summary     the little that is kept of those days, with their `stats`
+    inferred        what the sum of all days' stats says of the site
+    settling        people's page views, named, with their `attribution`
+    cutting         page views into sessions, which are `stored` in columns
 
-    lines      requests without addresses (`hashing`), with what each asks for (`targets`, `agents`)
-    gathering  the lines of a few `days` together, each once
-    judging    each line's `outcomes`: a page view, or why not (`visitors`, `habits`, `robots`)
-    sifting    the little that is kept of those days, with the `evidence` for the next step
-    verdicts   what holds for the whole site, such as which `parameters` name `pages`
-    cutting    page views into sessions, which are `stored` in columns
-
-`table.Sessions` is what every miner takes. `rules` are the admin's choices, a `receipt` says where
-each line went, and `freezing` makes lines fit to keep once their addresses must go.
+`table.Sessions` is what every miner takes, and a `receipt` says where each line went.
+`anonymising` takes addresses and secrets out of lines.
 """

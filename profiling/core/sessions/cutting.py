@@ -14,8 +14,8 @@ from profiling.core.compiled import kernel
 from profiling.core.durations import HOUR_SECONDS
 from profiling.core.groups import group_by
 from profiling.core.sessions.days import around
-from profiling.core.sessions.hashing import hash_texts
 from profiling.core.sessions.stored import coded
+from profiling.core.visitors.hashing import hash_texts
 
 STRETCH_VIEWS, STRETCH_DAYS = 200_000, 100
 ENDLESS_SECONDS = 12 * HOUR_SECONDS

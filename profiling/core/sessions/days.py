@@ -68,10 +68,9 @@ class Window:
         lengths = np.diff(np.searchsorted(times, self.midnights[1::2]), prepend=0)
         return np.repeat(np.array(self.days, np.int32), lengths)
 
-    def bounds(self, days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The start and the end of each, in milliseconds."""
-        places = 2 * np.searchsorted(self.days, days)
-        return self.midnights[places], self.midnights[places + 1]
+    def ends(self, days: np.ndarray) -> np.ndarray:
+        """In milliseconds."""
+        return self.midnights[2 * np.searchsorted(self.days, days) + 1]
 
 
 def windows(requests: Mapping[int, int], zone: str, scale: int = 1) -> list[Window]:

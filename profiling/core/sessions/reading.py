@@ -1,9 +1,9 @@
 """Sessions straight from log files, with no database."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,43 +13,31 @@ from profiling.core.groups import group_by
 from profiling.core.logs import files
 from profiling.core.logs.chunks import Chunk
 from profiling.core.logs.parse import parse
+from profiling.core.outcomes import Reason
+from profiling.core.pages.statuses import gone
 from profiling.core.rules import Rules
 from profiling.core.sessions import stored
-from profiling.core.sessions.cutting import cut, stretches
-from profiling.core.sessions.days import Window, requests_by_day, windows
-from profiling.core.sessions.evidence import Ledger
-from profiling.core.sessions.gathering import Part
-from profiling.core.sessions.hashing import NO_KEY
-from profiling.core.sessions.lines import Lines, summarise
+from profiling.core.sessions.attribution import split_tags
+from profiling.core.sessions.chunks import summarise
+from profiling.core.sessions.inferred import InferredRules
+from profiling.core.sessions.inputs import each_stream, note_of
+from profiling.core.sessions.pipeline import Build, BuiltDays, MemoryLog
 from profiling.core.sessions.receipt import Receipt, printable
-from profiling.core.sessions.sifting import Sifted, sift
-from profiling.core.sessions.sources import each_stream, note_of
-from profiling.core.sessions.summary import Summary
+from profiling.core.sessions.spill import open_spill_file
+from profiling.core.sessions.summary import BEHIND_PROXY, Summary
 from profiling.core.sessions.table import Sessions
-from profiling.core.sessions.verdicts import Verdicts
 from profiling.core.threads import in_threads
+from profiling.core.visitors.hashing import NO_KEY
+from profiling.core.visitors.lines import Lines
 
 DEFAULT_RULES = Rules()
-LONG_LOG = 3_000_000  # requests: enough to give every thread a large window
-
-
-class ReadChunk(NamedTuple):
-    part: Part
-    summary: Summary
-    clients: pl.DataFrame  # the address of each visitor
-
-
-class Settled(NamedTuple):
-    views: dict[int, pl.DataFrame]  # of each day
-    statuses: pl.DataFrame
-    counts: Counter[str]
 
 
 @dataclass(frozen=True)
 class Reading:
     receipt: Receipt
-    verdicts: Verdicts
-    _statuses: list[pl.DataFrame]
+    inferred: InferredRules
+    _frames: dict[str, list[pl.DataFrame]]  # each day's statuses and errors
     _views: pl.DataFrame
     _clients: list[pl.DataFrame]
 
@@ -59,39 +47,70 @@ class Reading:
 
     @cached_property
     def gone(self) -> set[str]:
-        return stored.gone(self._statuses)
+        return gone(self._frames["statuses"])
+
+    def errors(self) -> pl.DataFrame:
+        """Those that people met, in time order."""
+        return pl.concat(self._frames["errors"] or [pl.DataFrame()])
 
     def clients(self) -> pl.Series:
-        """The address of each session."""
+        """The address of each session. One that was rebuilt behind a proxy has a number instead."""
         known = pl.concat(self._clients).unique("visitor")
         wanted = pl.DataFrame({"visitor": self.sessions.visitors})
-        return wanted.join(known, on="visitor", maintain_order="left")["client"]
+        found = wanted.join(known, on="visitor", how="left", maintain_order="left")
+        return found["client"].fill_null("visitor " + found["visitor"].abs().cast(pl.String))
 
     def page_views(self) -> pl.DataFrame:
         """Client, time and url, in time order."""
-        client = self.clients().gather(self._views["first"].cum_sum() - 1)
+        return self.clicks().select("client", "time", "url")
+
+    def clicks(self) -> pl.DataFrame:
+        """The page views with all that is known of each, such as its `previous` page."""
+        views = self._views
+        client = self.clients().gather(views["first"].cum_sum() - 1)
         time = pl.from_epoch("time").dt.replace_time_zone("UTC")
-        views = self._views.select(client, time, pl.col("url").cast(pl.String))
-        return views.sort("time", maintain_order=True)
+        texts = pl.col("url", "previous", "referrer", "agent").cast(pl.String)
+        tags = split_tags(views["utm"]).select(pl.all().name.prefix("utm_"))
+        known = views.select(client, time, texts, "ad_click", "basis", "first").hstack(tags)
+        return known.sort("time", maintain_order=True)
 
 
 def read_logs(
     paths: Sequence[str | Path], rules: Rules = DEFAULT_RULES, keep_robots: bool = False
 ) -> Reading:
     """Read logs and archives of logs as one site's. `-` is standard input."""
+    if keep_robots:
+        rules = replace(rules, ignored_reasons=tuple(reason.key for reason in Reason))
     notes: list[str] = []
     chunks = list(in_threads(lambda found: _read(*found, rules), _chunks(paths, rules, notes)))
-    summary = Summary.total(chunk.summary for chunk in chunks)
-    clients = [chunk.clients for chunk in chunks]
-    verdicts, settled = _judge(_windows(chunks, summary, rules), rules, keep_robots)
-    receipt = summary.receipt(sum((each.counts for each in settled), Counter[str]()), notes)
-    statuses = [each.statuses for each in settled]
-    views = {day: own for each in settled for day, own in each.views.items()}
-    del settled  # so that a day's views are freed once it is cut
-    days = sorted(views)
-    found = stretches(((day, views.pop(day)) for day in days), wanted=set(days))
-    sessions = in_threads(partial(cut, timeout_minutes=rules.timeout_minutes), found)
-    return Reading(receipt, verdicts, statuses, pl.concat([stored.NO_SESSIONS, *sessions]), clients)
+    log = MemoryLog([chunk[:3] for chunk in chunks], NO_KEY, rules.time_zone)
+    summary, clients = (
+        Summary.total(each.summary for each in chunks),
+        [each.clients for each in chunks],
+    )
+    del chunks  # so that the lines are freed as they are judged
+    counts, sessions = Counter[str](), [stored.NO_SESSIONS]
+    frames: dict[str, list[pl.DataFrame]] = defaultdict(list)
+    with open_spill_file(in_memory=True) as spill:
+        build = Build(log, BuiltDays(), rules, spill)
+        build.prepare(log.days)
+        for batch in build.batches(lambda batch: batch):
+            sessions.append(batch.sessions)
+            for facts in filter(None, batch.facts.values()):
+                counts = sum(facts.counts.values(), counts)
+                for name in facts.frames.keys() & {"statuses", "errors"}:
+                    frames[name].append(facts.frames[name])
+                if facts.is_proxied and BEHIND_PROXY not in notes:
+                    notes.append(BEHIND_PROXY)
+    receipt = summary.receipt(counts, notes)
+    return Reading(receipt, build.inferred, frames, pl.concat(sessions), clients)
+
+
+class _ReadChunk(NamedTuple):
+    file: int
+    lines: Lines
+    summary: Summary
+    clients: pl.DataFrame  # the address of each visitor
 
 
 def _chunks(
@@ -107,45 +126,10 @@ def _chunks(
             notes.append(note_of(file))
 
 
-def _read(file: int, name: str, chunk: Chunk, rules: Rules) -> ReadChunk:
+def _read(file: int, name: str, chunk: Chunk, rules: Rules) -> _ReadChunk:
     parsed = parse(chunk, rules.time_zone, rules.log_formats)
     lines = Lines.of(parsed.requests, NO_KEY)
     _, firsts = group_by(lines.visitor)
     addresses = parsed.requests.client.take(firsts).decoded()
     clients = pl.DataFrame({"visitor": lines.visitor[firsts], "client": addresses})
-    return ReadChunk(Part(file, lines), summarise(parsed, lines, name), clients)
-
-
-def _windows(
-    chunks: list[ReadChunk], summary: Summary, rules: Rules
-) -> Iterator[tuple[list[Part], Window]]:
-    """Each window after its parts. Empties `chunks`, so that judged lines are freed."""
-    zone = rules.time_zone
-    waiting = [(set(requests_by_day(each.summary.hours, zone)), each.part) for each in chunks]
-    chunks.clear()
-    sizes = requests_by_day(summary.hours, zone)
-    # Each window goes through the site's URLs again, so a long log is better off with larger ones.
-    for window in windows(sizes, zone, scale=2 if sizes.total() > LONG_LOG else 1):
-        needed = [part for days, part in waiting if not days.isdisjoint(window.days)]
-        waiting = [(days, part) for days, part in waiting if days and max(days) > window.days[-1]]
-        yield needed, window
-
-
-def _judge(
-    found: Iterable[tuple[list[Part], Window]], rules: Rules, keep_robots: bool
-) -> tuple[Verdicts, list[Settled]]:
-    sifted = list(filter(None, in_threads(lambda each: sift(*each, rules, keep_robots), found)))
-    ledger = Ledger()
-    for each in sifted:
-        ledger.add(each.evidence.values(), each.parameter_counts)
-    verdicts = ledger.verdicts()
-    return verdicts, list(in_threads(partial(_settle, verdicts=verdicts, rules=rules), sifted))
-
-
-def _settle(sifted: Sifted, verdicts: Verdicts, rules: Rules) -> Settled:
-    urls = sifted.pages.urls(verdicts, rules)
-    return Settled(
-        views=stored.by_day(sifted.page_views(urls, verdicts)),
-        statuses=sifted.statuses(urls, verdicts, rules),
-        counts=sum(sifted.counts(verdicts).values(), Counter[str]()),
-    )
+    return _ReadChunk(file, lines, summarise(parsed, lines, name), clients)

@@ -28,6 +28,7 @@ class Receipt:
     counts: Mapping[str, int] = field(default_factory=dict)  # by the key of a Kind or a Reason
     unreadable: int = 0
     ignored: int = 0
+    misdated: int = 0
     examples: Sequence[Example] = ()
     warnings: Sequence[str] = ()
 
@@ -40,18 +41,25 @@ class Receipt:
         return self.counts.get(Kind.SEEN_BEFORE.key, 0)
 
     @property
+    def staff(self) -> int:
+        return self.counts.get(Reason.STAFF.key, 0)
+
+    @property
     def robots(self) -> int:
         return sum(count for _, count in self.robot_rows())
 
     def robot_rows(self) -> list[tuple[Reason, int]]:
         """The reasons that occur, commonest first."""
-        rows = [(reason, self.counts[reason.key]) for reason in Reason if reason.key in self.counts]
+        reasons = (reason for reason in Reason if reason != Reason.STAFF)
+        rows = [(each, self.counts[each.key]) for each in reasons if each.key in self.counts]
         return sorted(rows, key=lambda row: -row[1])
 
     def rows(self) -> list[tuple[str, int]]:
         """Labels, and counts that add up to `lines`."""
         return [
             *((kind.label, self.counts.get(kind.key, 0)) for kind in Kind),
+            (Reason.STAFF.label, self.staff),
+            ("Wrong clock", self.misdated),
             ("Unreadable", self.unreadable),
             ("Headers and blank lines", self.ignored),
             ("Robots", self.robots),
@@ -76,6 +84,8 @@ class Receipt:
         return {
             "lines": self.lines,
             **{kind.key: self.counts.get(kind.key, 0) for kind in Kind},
+            "staff": self.staff,
+            "misdated": self.misdated,
             "unreadable": self.unreadable,
             "ignored": self.ignored,
             "robots": {reason.key: count for reason, count in self.robot_rows()},

@@ -1,39 +1,33 @@
 """Sessions as columns of page views: how they are kept, and what is read from them."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
 
+from profiling.core.frames import Blob, by_day, unpack
 from profiling.core.logs.coded import Coded
-from profiling.core.sessions.summing import RunningSum
 from profiling.core.sessions.table import Sessions
+from profiling.core.visitors.agents import DEVICES
 
-Blob = bytes | memoryview
-DEVICES = pl.Enum(["unknown", "desktop", "phone", "tablet"])
 NO_SESSIONS = pl.DataFrame(
     schema={
         "day": pl.Int32,
         "visitor": pl.Int64,
         "time": pl.Int64,
         "url": pl.Categorical(),
-        "referrer": pl.Categorical(),
+        "previous": pl.Categorical(),  # the site's page that it came from, or nothing
+        "referrer": pl.Categorical(),  # the other site that it came from, or nothing
+        "utm": pl.Categorical(),  # see `attribution.campaign_tags`
+        "ad_click": pl.Boolean,
+        "agent": pl.Categorical(),
+        "basis": pl.Int8,
         "device": DEVICES,
         "first": pl.Boolean,
     }
 )
-
-
-def pack(frame: pl.DataFrame) -> bytes:
-    """An Arrow stream, in the older layout of text: the newer also keeps that of dropped rows."""
-    layout = pl.CompatLevel.oldest()
-    return frame.write_ipc_stream(None, compression="zstd", compat_level=layout).getvalue()
-
-
-def unpack(blobs: Iterable[Blob], columns: list[str] | None = None) -> Iterator[pl.DataFrame]:
-    """A frame for each blob that is not empty."""
-    return (pl.read_ipc_stream(bytes(blob), columns=columns) for blob in blobs if blob)
+NO_VIEWS = NO_SESSIONS.drop("first")
 
 
 def unpack_sessions(
@@ -41,13 +35,6 @@ def unpack_sessions(
 ) -> pl.DataFrame:
     empty = NO_SESSIONS.select(columns)
     return pl.concat([empty, *(day.cast(empty.schema) for day in unpack(blobs, columns))])
-
-
-def by_day(frame: pl.DataFrame, days: pl.Series | None = None) -> dict[int, pl.DataFrame]:
-    """Slices of a frame that is in order of its `day` column, or of `days`."""
-    runs = (frame["day"] if days is None else days).rle().struct.unnest()
-    ends = runs.with_columns(end=pl.col("len").cum_sum())
-    return {day: frame[end - length : end] for length, day, end in ends.iter_rows()}
 
 
 def by_start_day(views: pl.DataFrame) -> dict[int, pl.DataFrame]:
@@ -90,19 +77,11 @@ def session_rows(views: pl.DataFrame) -> pl.DataFrame:
 
 def digest(views: pl.DataFrame) -> str:
     """Equal for equal sessions, whatever library version packed them."""
-    texts = views.select(pl.col("url", "referrer", "device").cast(pl.String).str.join("\n"))
-    numbers = (views[name].to_numpy().tobytes() for name in ("visitor", "time", "first"))
-    return hashlib.sha256(b"".join([*numbers, *map(str.encode, texts.row(0))])).hexdigest()[:32]
-
-
-def gone(statuses: Iterable[pl.DataFrame]) -> set[str]:
-    """The pages that were once viewed, and were refused the last time."""
-    last = RunningSum(_latest_answers, statuses).total()
-    if last is None:
-        return set()
-    return set(last.filter(pl.col("refused") > pl.col("served"))["url"].drop_nulls())
-
-
-def _latest_answers(statuses: pl.DataFrame) -> pl.DataFrame:
-    url, times = pl.col("url").first(ignore_nulls=True), pl.col("served", "refused").max()
-    return statuses.group_by("key").agg(url, times)
+    texts = (
+        views[name].cast(pl.String).str.join("\n").item().encode()
+        for name in ("url", "previous", "referrer", "utm", "device")
+    )
+    numbers = (
+        views[name].to_numpy().tobytes() for name in ("visitor", "time", "first", "ad_click")
+    )
+    return hashlib.sha256(b"".join([*numbers, *texts])).hexdigest()[:32]

@@ -1,7 +1,7 @@
 """What is known of some lines before any is judged, and the warnings that follow from it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -11,6 +11,8 @@ from profiling.core.durations import HOUR_SECONDS
 from profiling.core.sessions.receipt import Example, Receipt
 
 MOST_EXAMPLES = 20
+# A followed upload goes on for a day, and a time without a zone may be most of another ahead.
+FUTURE_HOURS = 48
 NEARLY_ALL = 0.9
 ENOUGH_REQUESTS = 20
 TOLERABLY_UNREADABLE = 0.05
@@ -19,6 +21,11 @@ GAP_HOURS, STEADY_GAP_HOURS = 24, 2
 ONE_ADDRESS = (
     "Nearly every request comes from one address, probably a proxy or load balancer, so people "
     "who use the same browser count as one visitor. Log the X-Forwarded-For header."
+)
+BEHIND_PROXY = (
+    "The logged addresses are those of a CDN or of routers, not of visitors, so sessions were "
+    "rebuilt from user agents and referrers, and are less exact. Log the visitor's own address: "
+    "CF-Connecting-IP behind Cloudflare, or else X-Forwarded-For."
 )
 NO_AGENTS = (
     "The log has no user agents, so robots are found only by what they do, and people who share "
@@ -34,6 +41,7 @@ class Summary:
     ignored: int = 0
     without_agent: int = 0
     hours: Counter[int] = field(default_factory=Counter)  # requests, by hours since 1970
+    misdated: Counter[int] = field(default_factory=Counter)  # the same; never stored
     formats: Counter[str] = field(default_factory=Counter)
     busiest: Counter[int] = field(default_factory=Counter)  # requests, by hashed address
     examples: list[Example] = field(default_factory=list)
@@ -46,6 +54,7 @@ class Summary:
             total.ignored += part.ignored
             total.without_agent += part.without_agent
             total.hours.update(part.hours)
+            total.misdated.update(part.misdated)
             total.formats.update(part.formats)
             total.busiest.update(part.busiest)
             total.examples += part.examples[: MOST_EXAMPLES - len(total.examples)]
@@ -62,26 +71,44 @@ class Summary:
         return {
             name: list(value.items()) if isinstance(value, Counter) else value
             for name, value in vars(self).items()
+            if name != "misdated"
         }
 
     @property
     def lines(self) -> int:
-        return self.hours.total() + self.unreadable + self.ignored
+        return self.hours.total() + self.misdated.total() + self.unreadable + self.ignored
 
     def receipt(self, counts: dict[str, int], notes: Sequence[str] = ()) -> Receipt:
-        warnings = [*notes, *self.warnings()]
-        return Receipt(self.lines, counts, self.unreadable, self.ignored, self.examples, warnings)
+        return Receipt(
+            lines=self.lines,
+            counts=counts,
+            unreadable=self.unreadable,
+            ignored=self.ignored,
+            misdated=self.misdated.total(),
+            examples=self.examples,
+            warnings=[*notes, *self.warnings()],
+        )
+
+    def set_aside(self, hours: Collection[int]) -> None:
+        """Take the requests of some hours for those of a wrong clock."""
+        self.misdated.update({hour: self.hours.pop(hour) for hour in hours if hour in self.hours})
 
     def warnings(self) -> list[str]:
         requests, found = self.hours.total(), []
         if max(self.busiest.values(), default=0) >= max(ENOUGH_REQUESTS, NEARLY_ALL * requests):
             found.append(ONE_ADDRESS)
-        if self.without_agent > NEARLY_ALL * requests:
+        if self.without_agent > NEARLY_ALL * (requests + self.misdated.total()):
             found.append(NO_AGENTS)
         if self.unreadable > TOLERABLY_UNREADABLE * requests:
             found.append(
                 f"{self.unreadable / (requests + self.unreadable):.0%} of the lines could not be "
                 "read. If the server has a log format of its own, paste it into the site's rules."
+            )
+        if self.misdated:
+            found.append(
+                f"Lines dated in the future, or years from the rest of their file, were set aside: "
+                f"{self.misdated.total():,}, such as one of {_hour(max(self.misdated))} UTC. "
+                "Was the server's clock wrong?"
             )
         if gaps := self.gaps():
             start, end = (_hour(h) for h in max(gaps, key=lambda gap: gap[1] - gap[0]))

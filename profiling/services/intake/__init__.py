@@ -1,7 +1,7 @@
 """From an uploaded file to stored sessions.
 
 uploads     takes a file in as `chunks`; `importing` and `follow` do so for commands
-ingestion   the job: `parsing`, then `building` the days that changed, then `publishing`
+ingestion   the job: `parsing`, `building` the days that changed, `publishing` their `day_rows`
 rebuilding  the same build under new `rules`, or without an upload
 expiry      the job that removes addresses when `retention` says that they are due
 """

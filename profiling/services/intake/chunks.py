@@ -11,8 +11,8 @@ from django.db.models import F, Max
 
 from profiling.core.logs import chunks as log_chunks
 from profiling.core.logs.files import read_logs
+from profiling.core.sessions.inputs import note_of
 from profiling.core.sessions.receipt import printable
-from profiling.core.sessions.sources import note_of
 from profiling.core.threads import in_threads
 from profiling.core.zstd import zstd
 from profiling.models.intake import Chunk, ChunkLines, ChunkText, Upload
@@ -43,7 +43,7 @@ def store_chunks(upload: Upload, stream: BinaryIO, parse: bool = False) -> None:
     site, rules = upload.site, site_rules(upload.site)
 
     def pack(piece: Piece) -> Packed:
-        lines = parse_chunk(piece.row, piece.text, site, rules) if parse else None
+        lines = parse_chunk(piece.row, piece.text, site, rules).pack() if parse else None
         return Packed(piece.row, zstd.compress(piece.text.data, COMPRESSION_LEVEL), lines)
 
     fingerprint = hashlib.sha256()

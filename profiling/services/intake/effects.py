@@ -2,31 +2,28 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from django.db.models import F
+from django.core.exceptions import ObjectDoesNotExist
 
-from profiling.core.durations import HOUR_MS
-from profiling.core.logs import chunks as log_chunks
 from profiling.core.rules import Rules
-from profiling.core.sessions import stored
-from profiling.core.sessions.cutting import cut, stretches
-from profiling.core.sessions.days import Window, requests_by_day, to_date, windows
-from profiling.core.sessions.evidence import Ledger
-from profiling.core.sessions.gathering import Part
-from profiling.core.sessions.lines import Lines
+from profiling.core.sessions.chunks import summarise_lines
+from profiling.core.sessions.days import Window, to_date
+from profiling.core.sessions.pipeline import Build, BuiltDays, MemoryLog
 from profiling.core.sessions.receipt import Receipt
-from profiling.core.sessions.sifting import sift
-from profiling.core.zstd import zstd
-from profiling.models.intake import Chunk, ChunkLines, ChunkText
+from profiling.core.sessions.spill import open_spill_file
+from profiling.core.visitors.lines import Lines
+from profiling.models.intake import Chunk, ChunkLines
 from profiling.models.sites import Site
-from profiling.queries.uploads import site_rules
-from profiling.services.intake.parsing import parse_chunk, parse_setting
-from profiling.services.intake.stored_lines import counted_chunks
+from profiling.queries.lines import StoredDays, counted_chunks, describe, site_key
+from profiling.queries.uploads import is_current, site_rules
+from profiling.services.intake.parsing import parse_again, parse_setting, stored_text
 
 MOST_LINES = 500_000  # someone waits for the page
 PAGES_LISTED = 10
@@ -98,9 +95,11 @@ class _Sample:
 
 
 def _newest(site: Site, zone: str, with_unreadable: bool) -> _Sample:
-    order = (F("upload__expired_at").asc(nulls_last=True), "upload", "number")
-    chunks = list(counted_chunks(site).order_by(*order))
-    held = {chunk: requests_by_day(dict(chunk.summary["hours"]), zone) for chunk in chunks}
+    rows = counted_chunks(site).in_bulk()
+    held = {
+        rows[each.id]: each.days for each in describe(counted_chunks(site), zone) if each.id in rows
+    }
+    chunks = list(held)
     sizes: Counter[int] = Counter()
     for own in held.values():
         sizes.update(own)
@@ -137,57 +136,29 @@ class _Trial(NamedTuple):
 
 
 def _try(site: Site, sample: _Sample, rules: Rules) -> _Trial:
-    parts = _parts(site, sample, rules)
-    hours: Counter[int] = Counter()
-    for part in parts:
-        found, counts = np.unique(part.lines.time // HOUR_MS, return_counts=True)
-        hours.update(dict(zip(found.tolist(), counts.tolist(), strict=True)))
-    spans = windows(requests_by_day(hours, rules.time_zone), rules.time_zone)
-    judged = [sifted for window in spans if (sifted := sift(parts, window, rules))]
-
-    ledger = _ledger_before(site, sample.first_day)
-    for sifted in judged:
-        ledger.add(sifted.evidence.values(), sifted.parameter_counts)
-    verdicts, robots = ledger.verdicts(), 0
-    by_day: dict[int, pl.DataFrame] = {}
-    for sifted in judged:
-        by_day |= stored.by_day(sifted.page_views(sifted.pages.urls(verdicts, rules), verdicts))
-        robots += sum(Receipt(counts=own).robots for own in sifted.counts(verdicts).values())
-
-    sessions, views = 0, Counter[str]()
-    for stretch in stretches(sorted(by_day.items()), wanted=by_day):
-        own = cut(stretch, rules.timeout_minutes)
-        sessions += int(own["first"].sum())
-        views.update(dict(own["url"].value_counts().iter_rows()))
-    days = {day for sifted in judged for day in sifted.last_times}
-    return _Trial(Figures(sessions, views.total(), len(views), robots), views, days)
-
-
-def _parts(site: Site, sample: _Sample, rules: Rules) -> list[Part]:
-    files: dict[tuple[int, int], int] = {}
-    parts = []
-    for chunk in sample.chunks:
-        if (lines := _lines(site, chunk, rules)) is not None:
-            file = files.setdefault((chunk.upload_id, chunk.file), len(files))
-            parts.append(Part(file, lines.only(lines.time >= sample.start)))
-    return parts
+    """The days that are not tried still weigh in what is inferred of the site."""
+    found = (((chunk.upload_id, chunk.file), _lines(site, chunk, rules)) for chunk in sample.chunks)
+    recent = ((file, lines.only(lines.time >= sample.start)) for file, lines in found if lines)
+    chunks = [(file, lines, summarise_lines(lines)) for file, lines in recent]
+    log, earlier = MemoryLog(chunks, site_key(site), rules.time_zone), StoredDays(site)
+    earlier.days = {day for day in earlier.days if day < (sample.first_day or 0)}
+    sessions, robots, views = 0, 0, Counter[str]()
+    with open_spill_file(in_memory=True) as spill:
+        build = Build(log, earlier if is_current(site) else BuiltDays(), rules, spill)
+        build.prepare(log.days, reach=False)
+        for batch in build.batches(lambda batch: batch):
+            own = batch.sessions.filter(pl.col("day").is_in(log.days))
+            sessions += int(own["first"].sum())
+            views.update(dict(own["url"].value_counts().iter_rows()))
+            for facts in filter(None, batch.facts.values()):
+                robots += sum(Receipt(counts=each).robots for each in facts.counts.values())
+    return _Trial(Figures(sessions, views.total(), len(views), robots), views, log.days)
 
 
 def _lines(site: Site, chunk: Chunk, rules: Rules) -> Lines | None:
     """Parsed again if the rules call for it and the text is kept. None if deleted meanwhile."""
-    is_stale = chunk.parsed_with != parse_setting(rules)
-    if is_stale and (row := ChunkText.objects.filter(pk=chunk.pk).first()):
-        text = log_chunks.Chunk(zstd.decompress(row.data), chunk.first_line, chunk.header)
-        return Lines.unpack(parse_chunk(Chunk(file_name=chunk.file_name), text, site, rules))
+    if chunk.parsed_with != parse_setting(rules):
+        with suppress(ObjectDoesNotExist):
+            return parse_again(stored_text(copy(chunk)), site, rules)
     packed = ChunkLines.objects.filter(pk=chunk.pk).first()
     return Lines.unpack(packed.data) if packed else None
-
-
-def _ledger_before(site: Site, first_day: int | None) -> Ledger:
-    """The days that are not tried still weigh in the site's verdicts."""
-    ledger = Ledger()
-    if first_day is not None:
-        earlier = site.days.filter(day__lt=to_date(first_day))
-        for evidence, counts in earlier.values_list("evidence", "parameters"):
-            ledger.add([evidence], *stored.unpack([counts]))
-    return ledger

@@ -1,50 +1,152 @@
-"""The job that removes addresses."""
+"""The job that removes addresses.
 
-from itertools import groupby
+An expired line loses its text and stays as a parsed line, anonymised. With retention on the
+pipeline reads every line so anyway, and so no figure changes and no day is built again.
+"""
 
-from profiling.core.progress import Progress, between
-from profiling.core.sessions.shelf import open_shelf
-from profiling.models.intake import Upload
+from collections import Counter
+from datetime import datetime
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import F
+
+from profiling.core.durations import SECOND_MS
+from profiling.core.frames import Blob
+from profiling.core.logs import chunks as log_chunks
+from profiling.core.logs.parse import parse
+from profiling.core.progress import between
+from profiling.core.rules import Rules
+from profiling.core.sessions.anonymising import anonymise, erase_old_text
+from profiling.core.sessions.chunks import summarise_lines
+from profiling.core.sessions.summary import Summary
+from profiling.core.threads import in_threads
+from profiling.core.visitors.lines import Lines
+from profiling.core.visitors.masking import mask
+from profiling.core.zstd import zstd
+from profiling.models.intake import Chunk, ChunkLines, ChunkText, Upload
 from profiling.models.jobs import Job
 from profiling.models.sites import Site
-from profiling.queries.uploads import built_rules, site_rules
+from profiling.queries.lines import counted_chunks, site_key
+from profiling.queries.uploads import is_built_like, site_rules
+from profiling.services.database.blobs import sending_blobs
 from profiling.services.database.erasing import empty_journal
-from profiling.services.intake.freezing import frozen_lines, store_frozen
+from profiling.services.intake.chunks import COMPRESSION_LEVEL
 from profiling.services.intake.masking import mask_notices, mask_runs
-from profiling.services.intake.parsing import parse_chunks
-from profiling.services.intake.retention import due_uploads
-from profiling.services.intake.stored_lines import counted_chunks
+from profiling.services.intake.parsing import PART_CHUNKS, parse_chunks, parse_setting
+from profiling.services.intake.publishing import summarise_upload
+from profiling.services.intake.retention import (
+    cutoff_of,
+    due_chunks,
+    latest_arrival,
+    received_chunks,
+)
+from profiling.services.intake.uploads import MAX_NAME
 from profiling.services.jobs import Work, enqueue
 
 
+class Expired(NamedTuple):
+    chunk: Chunk  # brought up to date, but not saved
+    text: bytes | None
+    lines: bytes
+    erased: int  # the lines that have just lost their text
+
+
 def expire(work: Work) -> None:
-    groups = _due_groups(work.site)
-    for done, uploads in enumerate(groups):
-        _freeze(work, uploads, between(work.report, done / len(groups), (done + 1) / len(groups)))
+    while not _expire_due(work):
+        pass  # the rules were changed meanwhile
     with work.saving():
-        # Their jobs failed or were cancelled, so they have no page views to keep.
-        due_uploads(work.site).filter(counted_through=0).delete()
         _mask_pages(work.site)
     empty_journal()
 
 
-def _due_groups(site: Site) -> list[list[Upload]]:
-    """Freezing judges an upload's days again, so those that end on the same day go together."""
-    due = due_uploads(site).filter(counted_through__gt=0).order_by("last_time")
-    by_day = groupby(due, lambda upload: upload.last_time and upload.last_time.date())
-    return [list(uploads) for _, uploads in by_day]
+def _expire_due(work: Work) -> bool:
+    site = work.site
+    rules = parse_chunks(work, received_chunks(site), between(work.report, 0, 0.2))
+    if not rules.retention_days:
+        return True
+    cutoff = cutoff_of(rules)
+    due = list(due_chunks(site, cutoff).select_related("upload").order_by("pk"))
 
+    def stored(chunk: Chunk) -> tuple[Chunk, Blob, Blob | None]:
+        text = None if _is_all_old(chunk, cutoff) else ChunkText.objects.get(pk=chunk.pk).data
+        return chunk, ChunkLines.objects.get(pk=chunk.pk).data, text
 
-def _freeze(work: Work, uploads: list[Upload], progress: Progress) -> None:
-    rules = parse_chunks(work, counted_chunks(work.site), between(progress, 0, 0))
-    with open_shelf() as shelf:
-        lines = frozen_lines(work.site, uploads, rules, progress)
-        frozen = {chunk: shelf.put(data) for chunk, data in lines}
+    found = in_threads(lambda each: _expire(*each, site, rules, cutoff), map(stored, due))
+    done = 0
+    while some := list(islice(found, PART_CHUNKS)):
+        done += len(some)
+        work.report("Removing addresses", 0.2 + 0.8 * done / len(due))
         with work.saving():
-            for upload in uploads:
-                # It may have been extended, or the rule changed, in the meantime.
-                if due_uploads(work.site).filter(pk=upload.pk).exists():
-                    store_frozen(upload, frozen)
+            if site_rules(site) != rules:
+                return False
+            _save(site, some)
+    return True
+
+
+def _is_all_old(chunk: Chunk, cutoff: datetime) -> bool:
+    if chunk.oldest_text is None or chunk.upload.created_at < latest_arrival(cutoff):
+        return True
+    return (chunk.last_time or 0) < int(cutoff.timestamp())
+
+
+def _expire(
+    chunk: Chunk, packed: Blob, text: Blob | None, site: Site, rules: Rules, cutoff: datetime
+) -> Expired:
+    lines, summary = Lines.unpack(packed), Summary.from_json(chunk.summary)
+    before = Summary.from_json(chunk.expired) if chunk.expired else Summary()
+    chunk.file_name = mask(chunk.file_name)
+    if text is None:
+        count = summary.unreadable + len(lines) - before.unreadable - before.hours.total()
+        chunk.summary["examples"], chunk.expired, chunk.oldest_text = [], {}, None
+        chunk.parsed_with = parse_setting(rules)
+        return Expired(
+            chunk, None, anonymise(lines, rules).pack(), 0 if chunk.upload.frozen_at else count
+        )
+
+    data = zstd.decompress(text)
+    parsed = parse(log_chunks.Chunk(data, 0, chunk.header), rules.time_zone, rules.log_formats)
+    erased = erase_old_text(data, parsed, int(cutoff.timestamp()) * SECOND_MS)
+    fresh = Lines.of(parsed.requests, site_key(site))
+    old, kept = fresh.only(erased.requests), fresh.only(~erased.requests)
+    earlier = lines.only(np.arange(len(lines)) < before.hours.total())
+    # Their lines are left blank, and a blank line counts as ignored when the text is read again.
+    gone = summarise_lines(old)
+    gone.unreadable, gone.ignored = erased.unreadable, -len(erased.numbers)
+    gone.formats = Counter() if chunk.expired else summary.formats
+    chunk.expired = Summary.total([before, gone]).as_json()
+    numbers = set((erased.numbers + chunk.first_line).tolist())
+    chunk.summary["examples"] = [
+        (chunk.file_name, number, line)
+        for _, number, line in summary.examples
+        if number not in numbers
+    ]
+    chunk.oldest_text = int(kept.time.min()) // SECOND_MS if len(kept) else None
+    packed = Lines.concat([earlier, anonymise(old, rules), kept]).pack()
+    return Expired(
+        chunk, zstd.compress(erased.text, COMPRESSION_LEVEL), packed, len(old) + erased.unreadable
+    )
+
+
+def _save(site: Site, expired: list[Expired]) -> None:
+    counts: Counter[Upload] = Counter()
+    for chunk, text, lines, count in expired:
+        chunk.save(update_fields=["file_name", "summary", "expired", "oldest_text", "parsed_with"])
+        counts[chunk.upload] += count
+        with sending_blobs():
+            ChunkLines.objects.filter(pk=chunk.pk).update(data=lines)
+            if text is None:
+                ChunkText.objects.filter(pk=chunk.pk).delete()
+            else:
+                ChunkText.objects.filter(pk=chunk.pk).update(data=text)
+    for upload, count in counts.items():
+        Upload.objects.filter(pk=upload.pk).update(
+            expired_lines=F("expired_lines") + count,
+            name=mask(upload.name)[-MAX_NAME:],
+            notes=[mask(note) for note in upload.notes],
+        )
+        summarise_upload(upload, counted_chunks(site))  # for its examples
 
 
 def _mask_pages(site: Site) -> None:
@@ -53,5 +155,5 @@ def _mask_pages(site: Site) -> None:
     if rules.hides_addresses:
         mask_runs(site)
         mask_notices(site)
-        if not rules.builds_like(built_rules(site)):
+        if site.days.exists() and not is_built_like(site, rules):
             enqueue(Job.Kind.REBUILD, site)

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from profiling.core.errors import InputError
 from profiling.core.progress import Progress, quiet
-from profiling.core.sessions.sources import each_stream
+from profiling.core.sessions.inputs import each_stream
 from profiling.models.intake import Upload
 from profiling.models.jobs import Job
 from profiling.models.sites import Site

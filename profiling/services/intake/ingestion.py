@@ -5,10 +5,11 @@ from django.db.models import Max, Q
 from profiling.core.progress import between
 from profiling.models.intake import Chunk, Upload
 from profiling.models.jobs import Job
+from profiling.queries.lines import counted_chunks, days_that_differ
 from profiling.services.intake.building import building
 from profiling.services.intake.parsing import parse_chunks
 from profiling.services.intake.publishing import publish, summarise_upload
-from profiling.services.intake.stored_lines import counted_chunks, days_of
+from profiling.services.intake.retention import queue_expiry
 from profiling.services.jobs import Work
 
 MOST_UPLOADS = 200
@@ -26,12 +27,15 @@ def ingest(work: Work) -> None:
     new = Chunk.objects.filter(Q(*spans, _connector=Q.OR))
     chunks = counted_chunks(work.site) | new
     rules = parse_chunks(work, chunks, between(work.report, 0, 0.5))
-    changed, progress = days_of(new, rules.time_zone), between(work.report, 0.5, 1)
+    own = chunks.filter(upload__in=last_chunks)
+    changed = days_that_differ(own & counted_chunks(work.site), own, rules.time_zone)
+    progress = between(work.report, 0.5, 1)
     with building(work.site, rules, chunks, changed, progress) as build, work.publishing():
-        publish(build)
+        publish(work.site, build, chunks)
         for upload, last in last_chunks.items():
             summarise_upload(upload, chunks)
             _count_through(upload, last)
+        queue_expiry(work.site)
 
 
 def _waiting_uploads(work: Work) -> dict[Upload, int]:

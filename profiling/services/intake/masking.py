@@ -3,19 +3,10 @@
 Most of it is worked out again when the sessions change, but runs and notices outlive them.
 """
 
-from dataclasses import replace
-
 from profiling.core.profiles import Weights, main_pages
-from profiling.core.sessions.addresses import mask
-from profiling.core.sessions.verdicts import Verdicts
+from profiling.core.visitors.masking import mask
 from profiling.models.runs import Profile, Run
 from profiling.models.sites import Site
-
-
-def masked_verdicts(verdicts: Verdicts) -> Verdicts:
-    """The same verdicts, on the pages as retention names them."""
-    parameters = {(mask(path), mask(name)) for path, name in verdicts.parameters}
-    return replace(verdicts, parameters=tuple(sorted(parameters)))
 
 
 def mask_notices(site: Site) -> None:

@@ -3,23 +3,27 @@
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import islice
+from typing import NamedTuple
 
+import numpy as np
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from profiling.core.durations import SECOND_MS
+from profiling.core.frames import Blob
 from profiling.core.logs import chunks as log_chunks
 from profiling.core.logs.parse import parse
 from profiling.core.progress import Progress, quiet
 from profiling.core.rules import Rules
-from profiling.core.sessions.hashing import KEY_BYTES
-from profiling.core.sessions.lines import Lines, summarise
-from profiling.core.sessions.stored import Blob
+from profiling.core.sessions.chunks import summarise
+from profiling.core.sessions.summary import Summary
 from profiling.core.threads import in_threads
+from profiling.core.visitors.lines import Lines
 from profiling.core.zstd import zstd
 from profiling.models.intake import Chunk, ChunkLines, ChunkText
 from profiling.models.jobs import Job, Worker
 from profiling.models.sites import Site
+from profiling.queries.lines import site_key
 from profiling.queries.uploads import site_rules
 from profiling.services.database.blobs import sending_blobs
 from profiling.services.jobs import Work
@@ -59,18 +63,15 @@ def parse_setting(rules: Rules) -> str:
 
 
 def _stale(chunks: QuerySet[Chunk], rules: Rules) -> QuerySet[Chunk]:
-    stale = chunks.filter(~Q(parsed_with=parse_setting(rules)), upload__expired_at=None)
+    stale = chunks.filter(~Q(parsed_with=parse_setting(rules)), text__isnull=False)
     return stale.defer("summary").order_by("pk")
 
 
 def _parse(work: Work, chunks: Sequence[Chunk], rules: Rules, progress: Progress) -> None:
-    def parse_stored(found: tuple[Chunk, Blob]) -> tuple[Chunk, bytes]:
-        chunk, data = found
-        text = log_chunks.Chunk(zstd.decompress(data), chunk.first_line, chunk.header)
-        return chunk, parse_chunk(chunk, text, work.site, rules)
+    def parse_stored(stored: StoredText) -> tuple[Chunk, bytes]:
+        return stored.chunk, parse_again(stored, work.site, rules).pack()
 
-    texts = ((chunk, ChunkText.objects.get(pk=chunk.pk).data) for chunk in chunks)
-    parsed, done = in_threads(parse_stored, texts), 0
+    parsed, done = in_threads(parse_stored, map(stored_text, chunks)), 0
     while some := dict(islice(parsed, PART_CHUNKS)):
         done += len(some)
         progress("Reading lines", done / len(chunks))
@@ -80,7 +81,9 @@ def _parse(work: Work, chunks: Sequence[Chunk], rules: Rules, progress: Progress
 
 def _save(parsed: dict[Chunk, bytes]) -> None:
     for chunk in parsed:
-        chunk.save(update_fields=["parsed_with", "summary", "first_time", "last_time"])
+        chunk.save(
+            update_fields=["parsed_with", "summary", "first_time", "last_time", "oldest_text"]
+        )
     ChunkLines.objects.filter(chunk__in=parsed).delete()
     with sending_blobs():
         ChunkLines.objects.bulk_create(
@@ -88,12 +91,43 @@ def _save(parsed: dict[Chunk, bytes]) -> None:
         )
 
 
-def parse_chunk(chunk: Chunk, text: log_chunks.Chunk, site: Site, rules: Rules) -> bytes:
-    """Fill in what the chunk's row says of its lines, and return them packed. Nothing is saved."""
+class StoredText(NamedTuple):
+    chunk: Chunk
+    data: Blob
+    lines: Blob | None  # if some of them have expired
+
+
+def stored_text(chunk: Chunk) -> StoredText:
+    lines = ChunkLines.objects.get(pk=chunk.pk).data if chunk.expired else None
+    return StoredText(chunk, ChunkText.objects.get(pk=chunk.pk).data, lines)
+
+
+def parse_again(stored: StoredText, site: Site, rules: Rules) -> Lines:
+    """As `parse_chunk`. The lines whose text has expired stay as they were."""
+    chunk = stored.chunk
+    text = log_chunks.Chunk(zstd.decompress(stored.data), chunk.first_line, chunk.header)
+    lines = parse_chunk(chunk, text, site, rules)
+    if stored.lines is None:
+        return lines
+    expired, old = Summary.from_json(chunk.expired), Lines.unpack(stored.lines)
+    lines = Lines.concat([old.only(np.arange(len(old)) < expired.hours.total()), lines])
+    chunk.summary = Summary.total([expired, Summary.from_json(chunk.summary)]).as_json()
+    chunk.first_time, chunk.last_time = _span(lines)
+    return lines
+
+
+def parse_chunk(chunk: Chunk, text: log_chunks.Chunk, site: Site, rules: Rules) -> Lines:
+    """Fill in what the chunk's row says of its lines, and return them. Nothing is saved."""
     parsed = parse(text, rules.time_zone, rules.log_formats)
-    lines = Lines.of(parsed.requests, bytes.fromhex(site.visitor_key)[:KEY_BYTES])
+    lines = Lines.of(parsed.requests, site_key(site))
     chunk.parsed_with = parse_setting(rules)
     chunk.summary = summarise(parsed, lines, chunk.file_name).as_json()
-    chunk.first_time = int(lines.time.min()) // SECOND_MS if len(lines) else None
-    chunk.last_time = int(lines.time.max()) // SECOND_MS if len(lines) else None
-    return lines.pack()
+    chunk.first_time, chunk.last_time = _span(lines)
+    chunk.oldest_text = chunk.first_time
+    return lines
+
+
+def _span(lines: Lines) -> tuple[int | None, int | None]:
+    if not len(lines):
+        return None, None
+    return int(lines.time.min()) // SECOND_MS, int(lines.time.max()) // SECOND_MS

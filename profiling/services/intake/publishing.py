@@ -3,41 +3,41 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from datetime import UTC, date, datetime
+from functools import partial
 
 import polars as pl
 from django.db.models import Max, Min, QuerySet
 
+from profiling.core.durations import HOUR_SECONDS
 from profiling.core.outcomes import Kind
 from profiling.core.sessions.days import to_date, to_day
+from profiling.core.sessions.pipeline import Build
 from profiling.core.sessions.summary import Summary
 from profiling.models.intake import Chunk, Day, Intake, Upload
 from profiling.models.sites import Site
-from profiling.queries.sessions import stored_days
-from profiling.queries.uploads import built_rules, site_verdicts
+from profiling.queries.lines import describe
+from profiling.queries.uploads import is_built_like
 from profiling.services import follow_ups
 from profiling.services.database.blobs import sending_blobs
-from profiling.services.intake.building import Build
-from profiling.services.intake.masking import masked_verdicts
-from profiling.services.intake.new_days import NewDays, new_days
+from profiling.services.intake.day_rows import SESSION_FIELDS, DayRows, day_rows
 from profiling.services.intake.session_rows import insert_sessions
 
 MOST_CHANGES_TOLD = 10
 
 
-def publish(build: Build) -> None:
-    site = build.site
-    has_new_rules = not build.rules.builds_like(built_rules(site))
+def publish(site: Site, build: Build, chunks: QuerySet[Chunk]) -> None:
+    """`chunks` are all that count."""
+    has_new_rules = not is_built_like(site, build.rules)
     if has_new_rules:
         for upload in site.uploads.filter(counted_through__gt=0):  # they may have been parsed anew
-            summarise_upload(upload, build.chunks)
-    existing = stored_days(site)
-    replacer, emptied = Replacer(site), existing & build.changed
-    for new in new_days(build):
-        replacer.replace(new)
-        emptied -= new.rows.keys()
+            summarise_upload(upload, chunks)
+    replacer, emptied = Replacer(site), build.changed.intersection(build.built.days)
+    for rows in build.batches(partial(day_rows, site.pk)):
+        replacer.replace(rows)
+        emptied -= rows.new.keys()
     replacer.remove(emptied)
     replacer.recount_uploads()
-    _record_verdicts(build, had_days=bool(existing and build.windows))
+    _record_inferred(site, build)
     if has_new_rules or replacer.made_a_difference():
         follow_ups.sessions_changed(site)
 
@@ -51,16 +51,24 @@ class Replacer:
         # An upload's counts are the sum of its tallies on all days.
         self.count_changes: dict[int, Counter[str]] = defaultdict(Counter)
 
-    def replace(self, new: NewDays) -> None:
+    def replace(self, rows: DayRows) -> None:
         """A day's rows in the table of sessions stay if its digest does."""
-        digests = self._delete_days(new.rows)
+        digests = self._delete_days(rows.new)
         with sending_blobs():
-            Day.objects.bulk_create(new.rows.values())
-        for row in new.rows.values():
+            Day.objects.bulk_create(rows.new.values())
+            for day, row in rows.recut.items():
+                old = self.site.days.filter(day=row.day)
+                digests[day] = old.values_list("digest", flat=True).get()
+                old.update(**{name: getattr(row, name) for name in SESSION_FIELDS})
+        for row in rows.new.values():
             self._tally(row.tallies, Counter.update)
-        differing = [day for day, row in new.rows.items() if row.digest != digests.get(day, "")]
+        differing = [
+            day
+            for day, row in (rows.new | rows.recut).items()
+            if row.digest != digests.get(day, "")
+        ]
         self._delete_sessions(digests.keys() & differing)
-        insert_sessions(new.sessions.filter(pl.col("day").is_in(_dates(differing))), self.site.pk)
+        insert_sessions(rows.sessions.filter(pl.col("day").is_in(_dates(differing))), self.site.pk)
         self.sessions_differ |= bool(differing)
 
     def remove(self, days: Collection[int]) -> None:
@@ -106,12 +114,22 @@ def _dates(days: Iterable[int]) -> list[date]:
 def summarise_upload(upload: Upload, chunks: QuerySet[Chunk]) -> None:
     """Bring up to date the parts of an upload's receipt that come from parsing alone."""
     own = chunks.filter(upload=upload).order_by("number")
-    summary = Summary.total(map(Summary.from_json, own.values_list("summary", flat=True)))
+    summaries = {pk: Summary.from_json(each) for pk, each in own.values_list("pk", "summary")}
+    for chunk in describe(own, "UTC"):
+        summaries[chunk.id].set_aside(chunk.misdated)
+    summary = Summary.total(summaries.values())
     span = own.aggregate(first_time=Min("first_time"), last_time=Max("last_time"))
+    if summary.misdated:  # then the others are known only to the hour
+        starts = [hour * HOUR_SECONDS for hour in summary.hours]
+        span = {
+            "first_time": max(span["first_time"], min(starts)) if starts else None,
+            "last_time": min(span["last_time"], max(starts) + HOUR_SECONDS - 1) if starts else None,
+        }
     Upload.objects.filter(pk=upload.pk).update(
         lines=summary.lines,
         unreadable=summary.unreadable,
         ignored=summary.ignored,
+        misdated=summary.misdated.total(),
         examples=summary.examples,
         warnings=summary.warnings(),
         formats=[name for name, _ in summary.formats.most_common()],
@@ -121,15 +139,13 @@ def summarise_upload(upload: Upload, chunks: QuerySet[Chunk]) -> None:
     )
 
 
-def _record_verdicts(build: Build, had_days: bool) -> None:
-    old = site_verdicts(build.site)
-    if build.rules.hides_addresses:
-        old = masked_verdicts(old)
-    changes = build.verdicts.changes_since(old)
-    if changes and had_days:
+def _record_inferred(site: Site, build: Build) -> None:
+    """Tell of what changed all sessions, unless the admin or an upgrade asked for that."""
+    changes = build.inferred.changes_since(build.built.inferred)
+    if changes and build.built.days and build.has_lines and is_built_like(site, build.rules):
         told = changes[:MOST_CHANGES_TOLD]
         if untold := len(changes) - len(told):
             told.append(f"There are {untold} more such changes.")
-        build.site.notices.create(text=" ".join(["All sessions were rebuilt.", *told]))
-    built = {"verdicts": build.verdicts.as_json(), "built_rules": build.rules.as_json()}
-    Intake.objects.update_or_create(site=build.site, defaults=built)
+        site.notices.create(text=" ".join(["All sessions were rebuilt.", *told]))
+    built = {"inferred": build.inferred.as_json(), "built_rules": build.rules.as_json()}
+    Intake.objects.update_or_create(site=site, defaults=built | {"is_outdated": False})

@@ -1,11 +1,13 @@
-"""Finding the uploads whose addresses have been kept long enough. `expiry` removes them."""
+"""Finding the lines whose addresses have been kept long enough. `expiry` removes them."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from profiling.models.intake import Upload
+from profiling.core.rules import Rules
+from profiling.core.sessions.summary import FUTURE_HOURS
+from profiling.models.intake import Chunk, Upload
 from profiling.models.jobs import Job
 from profiling.models.sites import Site
 from profiling.queries.uploads import site_rules
@@ -15,14 +17,36 @@ from profiling.services import jobs
 def queue_expiries() -> None:
     """For a worker to call now and then."""
     for site in Site.objects.filter(intake__rules__retention_days__gt=0):
-        if due_uploads(site).exists():
-            jobs.enqueue(Job.Kind.EXPIRE, site)
+        queue_expiry(site)
 
 
-def due_uploads(site: Site) -> QuerySet[Upload]:
-    """Those whose requests are all too old, or that have themselves been kept too long."""
-    days = site_rules(site).retention_days
-    cutoff = timezone.now() - timedelta(days=days)
-    old = site.uploads.filter(Q(created_at__lt=cutoff) | Q(last_time__lt=cutoff), expired_at=None)
-    settled = old.exclude(state=Upload.State.RECEIVING).exclude(job__state__in=Job.UNFINISHED)
-    return settled if days else settled.none()
+def queue_expiry(site: Site) -> None:
+    rules = site_rules(site)
+    if rules.retention_days and due_chunks(site, cutoff_of(rules)).exists():
+        jobs.enqueue(Job.Kind.EXPIRE, site)
+
+
+def cutoff_of(rules: Rules) -> datetime:
+    return timezone.now() - timedelta(days=rules.retention_days)
+
+
+def latest_arrival(cutoff: datetime) -> datetime:
+    """An upload from before this has only lines that are older than the cutoff, or misdated."""
+    return cutoff - timedelta(hours=FUTURE_HOURS)
+
+
+def received_chunks(site: Site) -> QuerySet[Chunk]:
+    return Chunk.objects.filter(upload__site=site).exclude(upload__state=Upload.State.RECEIVING)
+
+
+def due_chunks(site: Site, cutoff: datetime) -> QuerySet[Chunk]:
+    """Text whose time is not known is taken to be as old as its upload, or the upload's lines."""
+    is_upload_old = Q(upload__created_at__lt=cutoff) | Q(upload__first_time__lt=cutoff)
+    is_old = (
+        Q(oldest_text__lt=int(cutoff.timestamp()))
+        | Q(oldest_text=None) & is_upload_old
+        | Q(upload__created_at__lt=latest_arrival(cutoff))
+    )
+    # 0.2.0 left some addresses in the user agents of the lines that it froze.
+    is_frozen = Q(text=None, parsed_with="", lines__isnull=False)
+    return received_chunks(site).filter(is_old & Q(text__isnull=False) | is_frozen)

@@ -9,7 +9,7 @@ from profiling.core.rules import Rules
 from profiling.models.intake import Intake
 from profiling.models.jobs import Job
 from profiling.models.sites import Site
-from profiling.queries.uploads import built_rules, site_rules
+from profiling.queries.uploads import is_built_like, site_rules
 from profiling.services import jobs
 from profiling.services.intake.uploads import lock
 
@@ -42,7 +42,7 @@ def apply_here(site: Site, handler_for: Callable[[str], jobs.Handler], may_erase
     """Bring the stored logs in line with the saved rules, in this process or by waiting."""
     rules = site_rules(site)
     # An earlier rebuild or expiry may have failed, or been cancelled.
-    if site.days.exists() and not rules.builds_like(built_rules(site)):
+    if site.days.exists() and not is_built_like(site, rules):
         _ask_for(Job.Kind.REBUILD, site)
     if rules.retention_days and may_erase:
         _ask_for(Job.Kind.EXPIRE, site)

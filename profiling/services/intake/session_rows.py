@@ -5,6 +5,7 @@ import polars as pl
 from django.db import connection
 
 from profiling.core.sessions import stored
+from profiling.core.sessions.attribution import split_tags
 from profiling.models.intake import Session
 
 COPY_ROWS = 5000  # PostgreSQL stores one part while the next is written
@@ -13,9 +14,15 @@ STATEMENT_ROWS = 1000  # SQLite takes many rows in a statement twice as fast as 
 
 def table_rows(views: pl.DataFrame) -> pl.DataFrame:
     """With times as both databases read them: their connections are set to UTC."""
+    heads = views.select("url", "referrer", "utm", "ad_click").filter(views["first"])
+    source, medium, campaign, *_ = split_tags(heads["utm"])
     return stored.session_rows(views).with_columns(
         *(pl.from_epoch(name).dt.strftime("%F %T") for name in ("start", "end")),
-        entry=views["url"].filter(views["first"]),
+        medium,
+        campaign,
+        source=source.zip_with(source != "", heads["referrer"].cast(pl.String)),
+        ad_click=heads["ad_click"].cast(pl.Int8),
+        entry=heads["url"],
         page_views=np.diff(views["first"].arg_true().to_numpy(), append=len(views)),
     )
 

@@ -21,7 +21,6 @@ MAX_NAME = 255
 LONG_JOB_BYTES = 200 * 2**20
 LONGEST_RECEPTION = timedelta(hours=6)
 SITE_DELETED = "The site has been deleted."
-FROZEN = "This upload's addresses have been removed and its page views frozen, so it stays."
 
 
 def receive(site: Site, name: str, stream: BinaryIO, wake_worker: bool = True) -> Upload:
@@ -53,7 +52,7 @@ def store(site: Site, name: str, stream: BinaryIO, parse: bool = False) -> Uploa
 
 def extendable(site: Site) -> QuerySet[Upload]:
     states = (Upload.State.WAITING, Upload.State.COUNTED)
-    return site.uploads.filter(state__in=states, expired_at=None)
+    return site.uploads.filter(state__in=states, frozen_at=None)
 
 
 @transaction.atomic
@@ -63,7 +62,7 @@ def extend(upload: Upload, stream: BinaryIO) -> None:
 
     lock(upload.site)
     if not extendable(upload.site).filter(pk=upload.pk).exists():
-        raise InputError(f"{upload.name} has been deleted or frozen, so it takes no more lines.")
+        raise InputError(f"{upload.name} has been deleted, so it takes no more lines.")
     upload.refresh_from_db()
     store_chunks(upload, stream)
     submit(upload, wake_worker=False)
@@ -87,8 +86,6 @@ def delete_upload(upload: Upload) -> None:
     stored = Upload.objects.filter(pk=upload.pk).select_related("job").first()
     if stored is None:
         return
-    if stored.expired_at:
-        raise InputError(FROZEN)
     if stored.job and stored.job.kind == Job.Kind.INGEST:
         jobs.cancel(stored.job)
     upload.state = Upload.State.DELETING

@@ -8,13 +8,12 @@ from profiling.core.errors import InputError
 from profiling.forms.rules import FormatForm, ProposalForm, RulesForm
 from profiling.models.sites import Site
 from profiling.queries.rules import logged_hosts
-from profiling.queries.uploads import site_hosts, site_uploads, site_verdicts
+from profiling.queries.uploads import inferred_rules, site_uploads
 from profiling.views.common.access import owner_view
 from profiling.views.common.rendering import show
 from profiling.views.common.types import SiteRequest
 from profiling.views.uploads.proposals import propose
 
-HOSTS_SHOWN = 12
 SAMPLE_LINES = 3
 
 
@@ -29,11 +28,12 @@ def rules(request: SiteRequest, site: Site) -> HttpResponseBase:
         form = RulesForm(site, request.POST or None, _unreadable(site))
     if form.is_valid():
         return propose(request, site, form.current, form.rules, "", request.path)
+    inferred = inferred_rules(site)
     context = {
         "form": form,
         "misspelt": misspelt(form.current, logged_hosts(site)),
-        "found": site_verdicts(site).describe(),
-        "hosts": site_hosts(site)[:HOSTS_SHOWN],
+        "found": inferred.describe(),
+        "hosts": inferred.busiest_hosts,
     }
     return show(request, "uploads/rules.html", context)
 

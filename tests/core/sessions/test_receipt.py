@@ -1,7 +1,10 @@
 import polars as pl
+import pytest
 
-from profiling.core.sessions.hashing import hash_texts
+from profiling.core.visitors.hashing import hash_texts
 from tests.support.intake import DAY, GOOGLEBOT, HOUR, line, read, visit
+
+YEAR = 365 * DAY
 
 
 def test_every_line_is_accounted_for():
@@ -11,7 +14,7 @@ def test_every_line_is_accounted_for():
         *(line(agent=GOOGLEBOT), "\n", "\x1b[2Jnot a request at all\n"),
     ]
     receipt = read(lines).receipt
-    assert [count for _, count in receipt.rows()] == [2, 1, 2, 1, 0, 0, 1, 1, 1]
+    assert [count for _, count in receipt.rows()] == [2, 1, 2, 1, 0, 0, 0, 0, 0, 1, 1, 1]
     assert receipt.lines == 9
     assert [example.line for example in receipt.examples] == [9]
     assert "\x1b" not in receipt.text()
@@ -36,3 +39,17 @@ def test_the_visitor_hash_is_siphash():
     texts = pl.Series([bytes(range(length)).decode() for length in (0, 8, 15)])
     hashes = hash_texts(texts, bytes(range(16))).view("uint64").tolist()
     assert hashes == [0x726FDB47DD0E0E31, 0x93F5F5799A932462, 0xA129CA6149BE45E5]
+
+
+@pytest.mark.parametrize(
+    ("others", "misdated"),
+    [
+        ([line(at=73 * YEAR)], 1),
+        ([line(at=-20 * YEAR), line(at=-9 * YEAR)], 2),
+        ([line(at=-YEAR // 2)], 0),
+        ([line(at=-5 * YEAR, who=n) for n in range(8)], 0),  # two logs in one file
+    ],
+)
+def test_lines_from_the_future_and_strays_are_set_aside(others, misdated):
+    receipt = read([*(line(who=n) for n in range(10)), *others]).receipt
+    assert (receipt.misdated, receipt.page_views) == (misdated, 10 + len(others) - misdated)

@@ -4,25 +4,48 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from profiling.core.sessions import cutting, days, evidence, parameters, shelf, summing
-from profiling.models.sites import Site
 from profiling.queries.sessions import load_sessions
 from profiling.services.intake import uploads
 from profiling.services.sites import site_named
 from tests.support.intake import DAY, FIREFOX, GOOGLEBOT, MIDNIGHT, crowd, line, read, visits
-from tests.support.intake_sites import BUILDING, adds_up, everything, ingest, stored_visits
+from tests.support.intake_sites import (
+    BUILDING,
+    adds_up,
+    everything,
+    ingest,
+    stored_visits,
+    twin_sites,
+)
 
-TARGETS = ["/", "/a", "/site.css", "/site.css", "/robots.txt", *(f"/p?id={n}" for n in range(3))]
+TARGETS = [
+    *(
+        "/",
+        "/a",
+        "/a/",
+        "/site.css",
+        "/site.css",
+        "/robots.txt",
+        "/wp-admin/",
+        "/.env",
+        "/a?_rsc=1",
+    ),
+    *(f"/p?id={n}" for n in range(3)),
+]
 requests = st.builds(
     line,
     target=st.sampled_from(TARGETS),
     at=st.builds(
-        lambda day, step: MIDNIGHT + day * DAY + step * 900, st.integers(0, 3), st.integers(-3, 3)
+        lambda day, step, second: MIDNIGHT + day * DAY + step * 900 + second,
+        st.integers(0, 5),
+        st.integers(-2, 2),
+        st.integers(0, 2),
     ),
     who=st.integers(1, 4),
     status=st.sampled_from([200, 200, 200, 404]),
     agent=st.sampled_from([FIREFOX] * 5 + [GOOGLEBOT]),
-    referrer=st.sampled_from(["-", "https://example.com/", "https://example.org/a"]),
+    referrer=st.sampled_from(
+        ["-", "https://example.com/", "https://example.com/a", "https://example.org/a"]
+    ),
     host=st.sampled_from(["example.com"] * 9 + ["example.org"]),
 )
 # Equal lines stay together, and each group goes into one or more of three files.
@@ -37,23 +60,7 @@ on_one_database = settings(
 )
 
 
-@pytest.fixture(autouse=True)
-def verdicts_flip_easily(monkeypatch, run_jobs):
-    monkeypatch.setattr(evidence, "AMPLE_VISITORS", 1)
-    for name in ("NAME_VISITORS", "PATH_VISITORS", "NAME_VALUES", "PATH_VALUES"):
-        monkeypatch.setattr(parameters, name, 1)
-    monkeypatch.setattr(days, "WINDOW_REQUESTS", 25)
-    monkeypatch.setattr(cutting, "STRETCH_VIEWS", 4)
-    monkeypatch.setattr(summing, "MOST_UNSUMMED_ROWS", 4)
-    monkeypatch.setattr(shelf, "MEMORY_BYTES", 500)
-
-
-def twin_sites():
-    Site.objects.all().delete()
-    sites = site_named("one"), site_named("other")
-    sites[1].visitor_key = sites[0].visitor_key
-    sites[1].save()
-    return sites
+pytestmark = pytest.mark.usefixtures("touchy_pipeline", "run_jobs")
 
 
 def files_of(groups):

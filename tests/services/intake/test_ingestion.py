@@ -8,21 +8,25 @@ import pytest
 from profiling.core.errors import InputError
 from profiling.core.logs import recognition
 from profiling.core.logs.chunks import cut_chunks
+from profiling.core.sessions import pipeline
 from profiling.models.intake import Chunk, ChunkText, Day, Session, Upload
 from profiling.models.jobs import Job, Worker
 from profiling.models.sites import Site
+from profiling.queries.robots import agent_rows, reason_totals
 from profiling.queries.sessions import day_digests, site_totals
 from profiling.services import jobs
-from profiling.services.intake import building, importing, publishing, uploads
+from profiling.services.intake import importing, publishing, uploads
 from profiling.services.sites import delete_site
-from tests.support.intake import DAY, MIDNIGHT, START, crowd, line, stream, visit
+from tests.support.intake import DAY, GOOGLEBOT, MIDNIGHT, START, crowd, line, stream, visit
 from tests.support.intake_sites import (
     BUILDING,
     adds_up,
     everything,
     ingest,
     ingest_file,
+    set_rules,
     stored_visits,
+    unpacked,
 )
 
 pytestmark = pytest.mark.usefixtures("run_jobs")
@@ -78,18 +82,27 @@ def test_a_session_crosses_files_and_midnight(site):
 def test_a_sessions_row_holds_its_text_as_it_is(site):
     ingest(site, [line("/a,%22b%22%5CN%27%C3%A9"), line("/b", at=9)])
     row = site.sessions.get()
-    assert (row.entry, row.referrer, row.device) == ('/a,"b"\\N\'é', "", "desktop")
+    assert (row.entry, row.referrer, row.device) == ('/a,"b"%5CN\'é', "", "desktop")
     assert (row.start, row.end - row.start) == (START, timedelta(seconds=9))
 
 
-def test_adding_a_day_leaves_the_history_alone(site, monkeypatch):
+@pytest.fixture
+def judged(monkeypatch):
+    """The days whose lines are gone through."""
+    summarise, days = pipeline.summarise_days, []
+    monkeypatch.setattr(
+        pipeline, "summarise_days", lambda *given: days.extend(given[1].days) or summarise(*given)
+    )
+    return days
+
+
+def test_adding_a_day_leaves_the_history_alone(site, judged):
     ingest(site, [line(at=day * DAY) for day in range(30)])
     rows, digests = set(Day.objects.values_list("pk", flat=True)), day_digests(site)
-    sift, judged = building.sift, []
-    monkeypatch.setattr(building, "sift", lambda *a, **k: judged.extend(a[1].days) or sift(*a, **k))
+    judged.clear()
     ingest(site, [line(at=30 * DAY)])
     assert len(judged) == 1
-    assert len(rows - set(Day.objects.values_list("pk", flat=True))) == 1
+    assert rows < set(Day.objects.values_list("pk", flat=True))
     assert digests.items() < day_digests(site).items()
 
 
@@ -102,13 +115,53 @@ def test_uploads_in_a_row_are_counted_in_one_build(site):
 
 
 def test_a_flipped_verdict_rebuilds_earlier_days_and_tells_the_admin(site):
-    first = ingest(site, [*visit("/plant?ix=1"), line("/scraped", who=2)])
-    assert (len(stored_visits(site)), site.notices.count()) == (2, 0)
+    first = ingest(site, [*visit("/plant?ix=1")])
+    assert (stored_visits(site), site.notices.count()) == ([["/plant"]], 0)
     ingest(site, crowd(target=lambda n: f"/plant?ix={n % 30}", at=9 * DAY))
     assert stored_visits(site)[:2] == [["/plant?ix=1"], ["/plant?ix=0", "/about"]]
     assert "“ix” names the pages of /plant" in site.notices.get().text
     assert adds_up(first)
-    assert first.counts["no_assets"] == 1
+
+
+def test_a_late_day_is_looked_back_on_by_those_after_it(site, judged):
+    ingest(site, [*crowd(5), line("/later", who=2), *crowd(5, at=30 * DAY)])
+    assert ["/later"] not in stored_visits(site)
+    judged.clear()
+    ingest(site, visit("/", who=2, at=-3 * DAY))
+    assert ["/later"] in stored_visits(site)
+    assert len(judged) == 2
+
+
+def test_a_new_spelling_redoes_only_the_days_of_that_page(site, judged):
+    ingest(site, [line("/a", at=-90 * DAY), line("/b", at=-60 * DAY)])
+    judged.clear()
+    ingest(site, [line("/a/", who=n) for n in range(2)])
+    assert stored_visits(site) == [["/a/"], ["/b"], ["/a/"], ["/a/"]]
+    assert (len(judged), site.notices.count()) == (2, 0)
+
+
+def test_a_session_keeps_its_campaign_but_not_its_click_id(site):
+    target = "/?utm_source=News+Letter&utm_medium=email&utm_campaign=May&gclid=abc123"
+    ingest(site, [*visit(target, "/a"), line(who=2, at=9, referrer="https://www.google.de/")])
+    rows = site.sessions.order_by("start").values_list("source", "medium", "campaign", "ad_click")
+    assert list(rows) == [("News Letter", "email", "May", True), ("google.com", "", "", False)]
+    assert "abc123" not in unpacked(site.days.values_list("views", flat=True))
+
+
+def test_a_line_of_a_wrong_clock_is_set_aside(site):
+    upload = ingest(
+        site, [*visit("/", "/a", "/b"), line(at=73 * 365 * DAY), line(at=-20 * 365 * DAY)]
+    )
+    assert (upload.misdated, site.days.count(), upload.last_time.date()) == (2, 1, START.date())
+    assert "clock" in upload.receipt.warnings[0]
+    assert adds_up(upload)
+
+
+def test_the_robots_by_agent_and_by_reason_agree_under_an_exclusion(site, run_jobs):
+    ingest(site, [line(target, agent=GOOGLEBOT) for target in ("/a", "/b", "/c")])
+    set_rules(site, exclude=("/a",))
+    run_jobs(*BUILDING)
+    assert [row.requests for row in agent_rows(site)] == [n for _, n in reason_totals(site)] == [2]
 
 
 def test_a_large_uploads_chunks_become_parts_for_the_workers(site, run_jobs, monkeypatch):

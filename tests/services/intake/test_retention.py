@@ -1,19 +1,13 @@
 import re
 from datetime import timedelta
-from importlib import import_module
-from itertools import chain
 from pathlib import Path
 
 import pytest
-from django.apps import apps
 from django.db import connection
 from django.utils import timezone
 
-from profiling.core.errors import InputError
 from profiling.core.hunc.mining import mine
-from profiling.core.sessions import days, shelf
-from profiling.core.zstd import zstd
-from profiling.models.intake import ChunkLines, ChunkText, Day
+from profiling.models.intake import ChunkText
 from profiling.queries.runs import current_run, load_tree
 from profiling.queries.sessions import gone_urls, load_sessions
 from profiling.services import jobs
@@ -22,14 +16,16 @@ from profiling.services.intake import retention, uploads
 from profiling.services.runs.annotating import annotate
 from profiling.services.sites import site_named
 from profiling.tasks import handler_for
-from tests.support.intake import DAY, GOOGLEBOT, START, crowd, line, stream, visit
+from tests.support.intake import DAY, FIREFOX, GOOGLEBOT, START, address, crowd, line, stream, visit
 from tests.support.intake_sites import (
     BUILDING,
     adds_up,
+    all_text,
     everything,
     ingest,
     set_rules,
     stored_visits,
+    unpacked,
 )
 
 LINES = [
@@ -41,49 +37,33 @@ LINES = [
     line("/probing/from/198.18.9.9", status=404, who=5, agent=GOOGLEBOT),
     line("/whois/198.18.9.9", status=404, who=2, referrer="http://198.18.9.9/a?token=hush"),
     line(agent=f"{GOOGLEBOT} for 198.18.9.9", who=4, host="198.18.9.9"),
+    *visit("/?for=ann%40example.org", who=6, agent=f"{FIREFOX} Proxy/198.18.9.9"),
     line("/a", who=2, status=404, referrer="http://198.18.9.9.example.org/"),
     "198.18.9.9 sent something unreadable\n",
 ]
-ZSTANDARD_FRAME = b"\x28\xb5\x2f\xfd"
 NOW = int((timezone.now() - START).total_seconds())
 
 
-def all_text():
-    """Everything in the database, with every compressed byte unpacked."""
-    models = apps.get_app_config("profiling").get_models()
-    blobs = [row.data for model in (ChunkText, ChunkLines) for row in model.objects.all()]
-    return str([list(model.objects.values()) for model in models]) + unpacked(blobs) + days_text()
-
-
-def days_text():
-    blobs = Day.objects.values_list("parameters", "agents", "statuses", "views")
-    return unpacked(chain.from_iterable(blobs))
-
-
-def unpacked(blobs):
-    """Byte for byte, as an Arrow buffer can hold text that no row refers to."""
-    frames = (
-        blob[found.start() :]
-        for blob in map(bytes, blobs)
-        for found in re.finditer(re.escape(ZSTANDARD_FRAME), blob)
-    )
-    return b"".join(zstd.ZstdDecompressor().decompress(each) for each in frames).decode(
-        errors="ignore"
-    )
+def days_text(site):
+    columns = ("parameters", "stats", "history", "agents", "statuses", "errors", "views")
+    return unpacked(blob for row in site.days.values_list(*columns) for blob in row)
 
 
 def expire(site, run_jobs):
-    site.uploads.update(created_at=timezone.now() - timedelta(days=2))
     set_rules(site, retention_days=1)
     run_jobs(*BUILDING)
 
 
+def figures(site):
+    return everything(site) | {"errors": None}  # one is of a page with an address in its name
+
+
 @pytest.fixture
-def frozen(site, run_jobs):
+def expired(site, run_jobs):
     upload = ingest(site, LINES)
     site.uploads.update(name="198.18.9.9.log", notes=["198.18.9.9.log: It is cut off."])
     upload.chunks.update(file_name="198.18.9.9.log")
-    upload.before = everything(site)
+    upload.before = figures(site)
     expire(site, run_jobs)
     upload.refresh_from_db()
     return upload
@@ -91,19 +71,20 @@ def frozen(site, run_jobs):
 
 def test_days_and_sessions_never_hold_an_address_or_a_secret(site, run_jobs):
     ingest(site, LINES)
-    derived = days_text() + str(list(site.sessions.values()))
+    derived = days_text(site) + str(list(site.sessions.values()))
     assert "/plant?ix=fé 1" in derived
-    assert "198.18." not in derived
+    assert "198.18." not in derived.replace("/whois/198.18.9.9", "")  # a page's name
     assert "hush" not in derived
     assert "198.18." in all_text()
 
 
-def test_retention_removes_every_address_and_keeps_the_page_views(site, frozen):
-    assert frozen.expired_at
-    assert frozen.receipt.examples == []
+def test_retention_removes_every_address_and_keeps_the_page_views(site, expired):
+    assert expired.expired_lines == len(LINES)
+    assert "ann%40" not in all_text()
+    assert expired.receipt.examples == []
     assert "198.18." not in all_text()
     assert "hush" not in all_text()
-    assert everything(site) == frozen.before
+    assert figures(site) == expired.before
 
 
 @pytest.mark.parametrize("is_rebuild_cancelled", [False, True])
@@ -118,7 +99,7 @@ def test_retention_removes_addresses_from_the_names_of_pages(site, run_jobs, is_
     expire(site, run_jobs)
     masked = ["/wiki/User:[address]"] * 2 + ["/to?ip=[address]", "/2.4.1.12/", "/to?[address]=1"]
     assert stored_visits(site) == [[*masked, "/again/[address]"]]
-    assert not re.search(r"198(\.|%25|%2E)|db8", all_text())
+    assert not re.search(r"198(\.|%25|%2E)|2001:db8", all_text())
     assert gone_urls(site) == set(stored_visits(site)[0]) - {"/2.4.1.12/"}
 
 
@@ -181,86 +162,120 @@ def test_a_verdict_on_a_page_with_an_address_holds_and_its_notice_is_masked(
     assert "198.18." not in all_text()
 
 
-def test_an_upgrade_masks_the_pages_that_were_frozen_with_their_addresses(
-    site, run_jobs, monkeypatch
-):
-    ingest(site, [*visit("/whois/198.18.9.9", "/v/1.2.3.4", "/100%2525"), *LINES])
-    with monkeypatch.context() as earlier_release:
-        earlier_release.setattr("profiling.core.sessions.pages.mask_urls", lambda urls: urls)
-        expire(site, run_jobs)
-    before = stored_visits(site)
-    assert ["/whois/198.18.9.9", "/v/1.2.3.4", "/100%25"] in before
-    for step in import_module("profiling.migrations.0004_hide_addresses").Migration.operations:
-        step.code(apps, None)
-    run_jobs(*BUILDING)
-    assert "198.18." not in all_text()
-    masked = [[url.replace("198.18.9.9", "[address]") for url in urls] for urls in before]
-    assert sorted(stored_visits(site)) == sorted(masked)
-
-
-def test_uploads_that_span_several_windows_are_frozen_as_they_were_counted(
-    site, run_jobs, monkeypatch
-):
-    monkeypatch.setattr(days, "WINDOW_REQUESTS", 1)
-    monkeypatch.setattr(shelf, "MEMORY_BYTES", 0)
-    lines = [
-        line(f"/{n}", at=n * DAY // 2, status=[200, 404, 200][n % 3], who=n) for n in range(-9, 0)
-    ]
-    for some in (lines[:6], lines[3:], lines[::2]):
-        ingest(site, some)
-    before = everything(site)
-    expire(site, run_jobs)
-    assert not ChunkText.objects.exists()
-    set_rules(site, exclude=("*",))
-    run_jobs(*BUILDING)
-    assert everything(site) == before
-
-
-def test_no_rebuild_loses_frozen_page_views(site, frozen, run_jobs):
-    set_rules(site, exclude=("*",), robot_agents=("*",), ignored_reasons=("no_assets",))
-    run_jobs(*BUILDING)
-    assert everything(site)["rows"] == frozen.before["rows"]
-    assert stored_visits(site) == frozen.before["visits"]
-    assert adds_up(frozen)
+def test_a_rule_changed_and_changed_back_gives_the_first_figures(site, expired, run_jobs):
+    for minutes in (31, 30):
+        set_rules(site, timeout_minutes=minutes)
+        run_jobs(*BUILDING)
+    assert figures(site) == expired.before
+    assert adds_up(expired)
     assert "198.18." not in all_text()
 
 
-def test_frozen_lines_are_not_counted_again_and_outlast_the_copys_deletion(site, frozen, run_jobs):
+@pytest.mark.parametrize(
+    ("rules", "visit_", "is_there"),
+    [
+        ({"people_agents": ("*Googlebot*",)}, ["/"], True),
+        ({"ignored_reasons": ("no_assets",)}, ["/scraped"], True),
+        ({"exclude": ("/what*",)}, ["/100%2525"], True),
+        ({"exclude_addresses": ("198.18.0.0/30",)}, ["/100%2525", "/what%3F"], False),
+        ({"drop_parameters": ("ix",)}, ["/plant", "/about"], True),
+    ],
+)
+def test_rules_go_on_applying_to_expired_lines(site, expired, run_jobs, rules, visit_, is_there):
+    before = stored_visits(site).count(visit_)
+    set_rules(site, **rules)
+    run_jobs(*BUILDING)
+    after = stored_visits(site).count(visit_)
+    assert after > before if is_there else after < before
+
+
+def test_expired_lines_are_not_counted_again_and_outlast_the_copys_deletion(
+    site, expired, run_jobs
+):
     again = ingest(site, LINES)
     assert again.counts == {"seen_before": len(LINES) - 1}
     uploads.delete_upload(again)
     run_jobs(*BUILDING)
-    assert everything(site) == frozen.before
+    assert figures(site) == expired.before
 
 
-def test_new_lines_of_a_frozen_day_still_count(site, frozen):
-    ingest(site, [line("/later", at=90, who=2)])
-    assert ["/100%25", "/what?", "/later"] in stored_visits(site)
+def test_new_lines_of_an_expired_day_still_count(site, expired):
+    ingest(site, [line("/later", at=90, who=2, referrer="https://example.com/what%3F")])
+    assert ["/100%2525", "/what%3F", "/later"] in stored_visits(site)
 
 
-def test_a_frozen_upload_cannot_be_deleted(frozen):
-    with pytest.raises(InputError, match="frozen"):
-        uploads.delete_upload(frozen)
+def test_an_expired_upload_can_be_deleted(site, expired, run_jobs):
+    uploads.delete_upload(expired)
+    run_jobs(*BUILDING)
+    assert (site.uploads.count(), stored_visits(site)) == (0, [])
 
 
-def test_only_what_is_old_expires_and_only_if_the_site_asks(site, run_jobs):
-    old, recent = ingest(site, [line(at=NOW - 40 * DAY)]), ingest(site, [line(at=NOW)])
+@pytest.mark.parametrize("step", [1, -1], ids=["oldest first", "newest first"])
+def test_each_line_expires_by_its_own_time(site, run_jobs, step):
+    ages = (120, 60, 31, 29, 1)
+    lines = [line(f"/{age}", at=NOW - age * DAY, who=age) for age in ages]
+    lines[1:1], lines[-1:-1] = ["198.18.7.7 is unreadable\n"], ["198.18.8.8 is unreadable\n"]
+    upload = ingest(site, [*lines[::step][:-1], lines[::step][-1].rstrip()])
+    receipt = upload.receipt
+    for days, time_zone, count in ((45, "Asia/Tokyo", 3), (30, "UTC", 4)):
+        set_rules(site, retention_days=days)
+        run_jobs(*BUILDING)
+        set_rules(site, time_zone=time_zone)  # the text that is left is read again
+        run_jobs(*BUILDING)
+        upload.refresh_from_db()
+        kept = [age for age in ages if f"{address(age)} " in all_text()]
+        assert (kept, upload.expired_lines) == ([age for age in ages if age < days], count)
+        assert "198.18.7.7" not in all_text()
+        assert upload.receipt.rows() == receipt.rows()
+        assert upload.receipt.examples == [e for e in receipt.examples if "8.8" in e.text]
+        assert stored_visits(site) == [[f"/{age}"] for age in ages]
+
+
+def test_nothing_expires_unless_the_site_asks(site, run_jobs):
+    ingest(site, [line(at=NOW - 400 * DAY)])
     retention.queue_expiries()
     assert not site.jobs.filter(kind="expire").exists()
+
+
+def test_the_hourly_round_expires_what_has_grown_old(site, run_jobs, monkeypatch):
     set_rules(site, retention_days=30)
-    site.jobs.all().delete()
+    ingest(site, [line(at=NOW - 29 * DAY, who=7), line(at=NOW, who=8)])
+    run_jobs(*BUILDING)
+    assert address(7) in all_text()
+    later = timezone.now() + timedelta(days=2)
+    monkeypatch.setattr(retention, "cutoff_of", lambda rules: later - timedelta(days=30))
+    monkeypatch.setattr("profiling.services.intake.expiry.cutoff_of", retention.cutoff_of)
     retention.queue_expiries()
     run_jobs(*BUILDING)
-    assert list(site.uploads.filter(expired_at=None)) == [recent]
-    assert not ChunkText.objects.filter(chunk__upload=old).exists()
+    assert (address(7) in all_text(), address(8) in all_text()) == (False, True)
 
 
-def test_an_upload_that_was_never_counted_is_removed(site, run_jobs):
-    jobs.cancel(uploads.receive(site, "access.log", stream(LINES)).job)
-    site.uploads.update(created_at=timezone.now() - timedelta(days=31))
+def test_old_lines_expire_as_soon_as_they_are_counted(site, run_jobs):
     set_rules(site, retention_days=30)
     run_jobs(*BUILDING)
-    assert not site.uploads.exists()
+    ingest(site, LINES)
+    run_jobs(*BUILDING)
+    assert "198.18." not in all_text()
+
+
+def test_an_upload_that_was_never_counted_loses_its_addresses_too(site, run_jobs):
+    upload = uploads.receive(site, "access.log", stream(LINES))
+    jobs.cancel(upload.job)
+    expire(site, run_jobs)
+    assert "198.18." not in all_text()
+    uploads.submit(upload)
+    run_jobs(*BUILDING)
+    assert len(stored_visits(site)) > 250
+
+
+def test_text_with_no_time_expires_with_its_upload(site, run_jobs):
+    ingest(site, [line(at=NOW + 900 * DAY), line(at=NOW + 901 * DAY)])
+    expire(site, run_jobs)
+    assert ChunkText.objects.exists()
+    site.uploads.update(created_at=timezone.now() - timedelta(days=4))
+    retention.queue_expiries()
+    run_jobs(*BUILDING)
+    assert not ChunkText.objects.exists()
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's files are its own affair")

@@ -1,0 +1,9 @@
+"""What was asked for: a page, an asset or a background request, and which page.
+
+urls        taking URLs apart and decoding them
+traits      what a URL alone says: an asset, a feed, a probe, an admin page
+clicks      which requests were clicks, from how each follows its parent
+endpoints   the URLs that are never clicked, learned from the whole site
+identity    which URLs are one page: their `hosts`, `spellings` and `parameters`
+statuses    which pages have gone
+"""

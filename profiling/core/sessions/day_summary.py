@@ -1,0 +1,280 @@
+"""Reducing the lines of some days to what sessions are built from.
+
+Nothing here depends on other days. `settling` brings those in afterwards, so that the lines are
+gone through once.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from profiling.core.durations import SECOND_MS
+from profiling.core.groups import group_by
+from profiling.core.outcomes import PERSON, Kind
+from profiling.core.pages.clicks import Role
+from profiling.core.pages.endpoints import count_endpoints, endpoints_of
+from profiling.core.pages.hosts import count_hosts
+from profiling.core.pages.identity import Pages, count_spellings
+from profiling.core.pages.parameters import count_parameters
+from profiling.core.pages.statuses import last_answers
+from profiling.core.pages.traits import NOT_A_PAGE, Sender, Trait
+from profiling.core.robots.crowds import count_agents, count_sources
+from profiling.core.robots.history import history_of
+from profiling.core.rules import Rules
+from profiling.core.sessions.anonymising import anonymise
+from profiling.core.sessions.attribution import campaign_tags
+from profiling.core.sessions.classification import Classification
+from profiling.core.sessions.days import Window
+from profiling.core.sessions.deduplication import Part, deduplicate
+from profiling.core.sessions.stats import Topic, day_stats
+from profiling.core.visitors.chains import NO_ROW
+from profiling.core.visitors.lines import Header, Method
+
+c = pl.col
+
+
+@dataclass(frozen=True)
+class DaySummary:
+    """A `visitor` is a row of `visitors`, and a `page` or an `origin` is one of `pages`."""
+
+    pages: Pages
+    visitors: pl.DataFrame
+    views: pl.DataFrame  # of those who may be people, in order
+    failures: pl.DataFrame  # their errors and redirects
+    tallies: pl.DataFrame  # of all other lines: visitor, file, outcome, is_fixed, requests
+    repeats: pl.DataFrame  # day, file, requests
+    answers: pl.DataFrame
+    stats: pl.DataFrame
+    parameter_counts: pl.DataFrame
+    history: pl.DataFrame
+    last_times: dict[int, int]  # of each day that has requests, in order
+    proxied: list[int]
+
+
+def summarise_days(
+    parts: Iterable[Part], window: Window, rules: Rules, key: bytes
+) -> DaySummary | None:
+    """None if no line falls in the window."""
+    if rules.hides_addresses:
+        parts = (Part(file, anonymise(lines, rules)) for file, lines in parts)
+    lines, files, repeat_days, repeat_files = deduplicate(parts, window)
+    if not len(lines):
+        return None
+    found = Classification(lines, window, rules, key)
+    rows = _Rows(found)
+    views = rows.views(files)
+    pages, visitors = rows.pages, _with_entries(found.visitors, views, rows.pages)
+    viewers = visitors.filter(c("reason") == PERSON, c("source").is_not_null())
+    counts = {
+        Topic.HOST: count_hosts(
+            views.select("day", pages.rows["host"].gather(views["page"])), rows.namings()
+        ),
+        Topic.SPELLING: count_spellings(pages, views),
+        Topic.ENDPOINT: count_endpoints(rows.requests()),
+        Topic.AGENT: count_agents(viewers),
+        Topic.SOURCE: count_sources(viewers),
+    }
+    ends = np.flatnonzero(np.append(found.days[1:] != found.days[:-1], True))
+    repeats = pl.DataFrame({"day": repeat_days, "file": repeat_files})
+    hashed = views.select("day", "page", visitor=visitors["hash"].gather(views["visitor"]))
+    return DaySummary(
+        pages=pages,
+        visitors=visitors,
+        views=views,
+        failures=rows.failures(),
+        tallies=rows.tallies(files),
+        repeats=repeats.group_by("day", "file").len("requests"),
+        answers=last_answers(rows.asks()),
+        stats=day_stats(counts),
+        parameter_counts=count_parameters(hashed, pages),
+        history=history_of(visitors),
+        last_times={int(found.days[end]): int(lines.time[end]) // SECOND_MS for end in ends},
+        proxied=found.proxied,
+    )
+
+
+def _with_entries(visitors: pl.DataFrame, views: pl.DataFrame, pages: Pages) -> pl.DataFrame:
+    """Add where each came from, and whether to the home page. Null if it has none of the views."""
+    entries = views[group_by(views["visitor"].to_numpy())[1]]
+    # A campaign that works badly is for its owner to see.
+    is_tagged = c("ad_click") | (c("utm") != "")
+    known = entries.select(
+        source=pl.when(is_tagged).then(pl.lit("", pl.Categorical)).otherwise("referrer"),
+        lands_home=(pages.rows["stem"] == "").gather(entries["page"]),
+    )
+    places = pl.repeat(None, len(visitors), dtype=pl.UInt32, eager=True)
+    places.scatter(entries["visitor"], np.arange(len(entries), dtype=np.uint32))
+    return visitors.hstack([column.gather(places) for column in known])
+
+
+class _Rows:
+    """Picks the lines that each frame of a summary is made from."""
+
+    def __init__(self, found: Classification) -> None:
+        self.found, self.lines, self.clicks = found, found.lines, found.clicks
+        lines, (kinds, is_fixed) = found.lines, found.outcomes
+        self.is_open = (found.visitors["reason"] == PERSON).to_numpy().take(
+            found.visitor
+        ) & ~is_fixed
+        self.is_view = (kinds == Kind.PAGE_VIEW) & (self.is_open | is_fixed)
+        self.shown = self._in_order(np.flatnonzero(self.is_view))
+        is_page = found.traits & int(NOT_A_PAGE) == 0
+        is_ask = is_page & (lines.method == Method.GET) & (found.roles != Role.ASSET)
+        is_failure = self.is_open & (kinds == Kind.ERROR) & (is_page | (lines.status >= 400))
+        self.asked, self.failed = np.flatnonzero(is_ask), np.flatnonzero(is_failure)
+        self.hosts = found.referrers["host"].cast(pl.Categorical)
+        self._number_pages(is_ask | is_failure | self.is_view)
+
+    def _in_order(self, rows: np.ndarray) -> np.ndarray:
+        """By time, and then each after the page that it came from."""
+        keys = self._times(rows) << 7 | self.clicks["depth"][rows]
+        return rows[np.argsort(keys, kind="stable")]
+
+    def _times(self, rows: np.ndarray) -> np.ndarray:
+        """A frozen page view may be none by today's signs."""
+        return np.maximum(self.clicks["shown"][rows], self.lines.time[rows])
+
+    def _number_pages(self, is_wanted: np.ndarray) -> None:
+        """Number the distinct URLs that were asked for, and then those named as referrers."""
+        found, lines = self.found, self.lines
+        referred = np.concatenate([self.clicks["page"][self.shown], self.failed])
+        referred = referred[found.senders[referred] == Sender.PAGE]
+        parent = found.chains.parent[referred]
+        asked = np.flatnonzero(is_wanted)
+        self.page, self.origin = np.full((2, len(lines)), NO_ROW, np.int32)
+        frames: list[pl.DataFrame] = []
+        for numbers, rows, hosted, urls, codes in (
+            (self.page, asked, asked, found.targets, lines.target.codes),
+            (
+                self.origin,
+                referred,
+                np.where(parent == NO_ROW, referred, parent),
+                found.referrers,
+                lines.referrer.codes,
+            ),
+        ):
+            host, ignores_case = found.host.take(hosted), lines.has(Header.IGNORES_CASE)[rows]
+            groups, firsts = group_by(codes[rows], 2 * host.codes + ignores_case)
+            numbers[rows] = groups + sum(map(len, frames))
+            own = {"host": host.take(firsts).decoded(), "ignores_case": ignores_case[firsts]}
+            frames.append(urls.select("path", "query")[codes[rows[firsts]]].with_columns(**own))
+        np.copyto(self.page, self.origin, where=self.clicks["is_unfetched"] & self.is_view)
+        urls = pl.concat(frames)
+        self.tags, self.pages = campaign_tags(urls["query"]), Pages.of(urls)
+
+    def _sent(self, rows: np.ndarray, origins: np.ndarray) -> dict:
+        """Who sent the rows, and from where."""
+        found = self.found
+        return {
+            "day": found.days[rows],
+            "visitor": found.visitor[rows],
+            "origin": pl.Series(origins).set(pl.Series(origins == NO_ROW), None),
+            "referrer": self.hosts.gather(self.lines.referrer.codes[rows]),
+        }
+
+    def _endpoints(self, rows: np.ndarray) -> pl.Series:
+        codes, varies = self.lines.target.codes[rows], self.found.varies_referrer[rows]
+        groups, firsts = group_by(codes, varies)
+        urls = self.found.targets[codes[firsts]].with_columns(vary=varies[firsts])
+        return endpoints_of(urls).cast(pl.Categorical).gather(groups)
+
+    def _may_be_background(self, rows: np.ndarray) -> np.ndarray:
+        return np.isin(self.found.roles[rows], (Role.PAGE, Role.SCRIPTED))
+
+    def views(self, files: np.ndarray) -> pl.DataFrame:
+        clicks, found = self.clicks[self.shown], self.found
+        rows, is_late = clicks["page"], clicks["is_late"]
+        is_known = (clicks["origin"] != NO_ROW) & (
+            found.outcomes[0][clicks["origin"]] != Kind.EXCLUDED
+        )
+        before = np.where(is_known, self.page[clicks["origin"]], NO_ROW)
+        columns = {
+            **self._sent(rows, np.where(is_late, before, self.origin[rows])),
+            "time": self._times(self.shown) // SECOND_MS,
+            "page": self.page[rows],
+            "file": files[self.shown],
+            "endpoint": self._endpoints(rows),
+            "is_document": found.traits[rows] & int(Trait.DOCUMENT) > 0,
+            "is_clicked": is_late | clicks["has_led"] | ~self._may_be_background(rows),
+            "is_unfetched": clicks["is_unfetched"],
+            "is_fixed": found.outcomes[1][self.shown],
+        }
+        return pl.DataFrame(columns).hstack(self.tags[self.page[rows]])
+
+    def failures(self) -> pl.DataFrame:
+        rows = self.failed
+        columns = {
+            **self._sent(rows, self.origin[rows]),
+            "time": self.lines.time[rows],
+            "page": self.page[rows],
+            "status": self.lines.status[rows],
+            "is_asset": self.found.traits[rows] & int(NOT_A_PAGE) > 0,
+        }
+        return pl.DataFrame(columns)
+
+    def asks(self) -> pl.DataFrame:
+        """Everyone's GETs of pages."""
+        columns = {
+            "day": self.found.days,
+            "page": self.page,
+            "time": self.lines.time,
+            "status": self.lines.status,
+        }
+        return pl.DataFrame({name: column[self.asked] for name, column in columns.items()})
+
+    def requests(self) -> pl.DataFrame:
+        """For `count_endpoints`."""
+        found, visitors = self.found, self.found.visitors
+        rows = np.flatnonzero(self.is_open & (found.roles == Role.PAGE) | self.is_view)
+        rows = self.clicks["page"][rows]
+        clicks, visitor = self.clicks[rows], found.visitor[rows]
+        has_parent = found.chains.parent[rows] != NO_ROW
+        shows, entry, is_typical = (
+            each.to_numpy().take(visitor) for each in visitors["shows_pages", "entry", "typical"]
+        )
+        flags = ("is_automatic", "is_named", "has_led", "has_stayed", "has_assets")
+        columns = {
+            "day": found.days[rows],
+            "visitor": visitor,
+            "endpoint": self._endpoints(rows),
+            "has_parent": has_parent,
+            "is_document": found.traits[rows] & int(Trait.DOCUMENT) > 0,
+            "is_bare_entry": shows & (entry == rows) & ~clicks["has_assets"],
+            # Robots ask for fragments as for any page, and for pages as fast as for fragments.
+            "telling": self._may_be_background(rows) & is_typical,
+            **{name: clicks[name] for name in flags},
+        }
+        return pl.DataFrame(columns)
+
+    def namings(self) -> pl.DataFrame:
+        """For `count_hosts`."""
+        found, codes = self.found, self.lines.referrer.codes
+        is_counted = (self.is_open | self.is_view) & (found.senders == Sender.PAGE)
+        rows = np.flatnonzero(is_counted)
+        parent = found.chains.parent[rows]
+        # A robot that advertises a site names it in all its requests.
+        is_followed = (parent != NO_ROW) & (codes[parent] != codes[rows])
+        hosts = self.hosts.to_physical().to_numpy().take(codes[rows])
+        groups, firsts = group_by(found.visitor[rows], hosts)
+        followed, confirmed = np.zeros((2, len(firsts)), bool)
+        followed[groups[is_followed]] = True
+        confirmed[groups[is_followed & found.names_own_page[rows]]] = True
+        key = found.referrers["host"].gather(codes[rows[firsts]])
+        columns = {"key": key, "followed": followed, "confirmed": confirmed}
+        return pl.DataFrame({"day": found.days[rows[firsts]], **columns})
+
+    def tallies(self, files: np.ndarray) -> pl.DataFrame:
+        rows, (kinds, is_fixed) = np.flatnonzero(~self.is_view), self.found.outcomes
+        keys = {
+            "visitor": self.found.visitor,
+            "file": files,
+            "outcome": kinds,
+            "is_fixed": is_fixed,
+        }
+        groups, firsts = group_by(
+            self.found.visitor[rows], files[rows], (2 * kinds + is_fixed)[rows]
+        )
+        tallies = pl.DataFrame({name: column[rows[firsts]] for name, column in keys.items()})
+        return tallies.with_columns(requests=np.bincount(groups))

@@ -1,0 +1,112 @@
+"""Visitors behind a CDN or a pool of routers that the log names in their place.
+
+There an address tells nothing, so a visitor is a chain of requests by one agent, each of which
+names an earlier one as its referrer.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from profiling.core.groups import group_by
+from profiling.core.visitors.chains import NO_ROW, NO_URL, link
+from profiling.core.visitors.hashing import hash_texts
+from profiling.core.visitors.lines import Lines
+from profiling.core.visitors.masking import mask_agents
+
+FEWEST_AGENTS = 3
+SCATTERED_SHARE = 1 / 3  # of the pages, whose assets and clicks come from other addresses
+CROWD_AGENTS, CROWDED_SHARE = 5, 0.75
+LONGEST_LINK_MS = 300_000  # later, two people with one browser may meet on a page by chance
+
+c = pl.col
+
+
+def proxied_days(
+    lines: Lines,
+    days: np.ndarray,
+    urls: np.ndarray,
+    referrers: np.ndarray,
+    parent: np.ndarray,
+    is_telling: np.ndarray,
+    arrivals: np.ndarray,
+) -> list[int]:
+    """`is_telling` marks the browsers' requests whose referrer is probably a page of the site, and
+    `arrivals` are the first rows of the browsers on each day.
+    """
+    followed = np.flatnonzero(is_telling & (parent != NO_ROW))
+    lost = days[is_telling & (parent == NO_ROW)]
+    counts = [np.bincount(each - days[0], minlength=1 + days[-1] - days[0]) for each in
+              (lost, days[followed])]  # fmt: skip
+    suspect = (counts[0] >= FEWEST_AGENTS) & (3 * counts[0] >= counts[1])
+    rows = np.flatnonzero(suspect.take(days - days[0]))
+    rows = rows[is_telling[rows] | (urls["path"][rows] != NO_URL)]
+    scattered = _scattered(lines, days, urls, referrers, rows, is_telling)
+    followers = followed[group_by(lines.visitor[followed], days[followed])[1]]
+    crowded = _crowded(lines, days, followers) & _crowded(lines, days, arrivals)
+    return sorted(crowded.union(scattered))
+
+
+def _scattered(
+    lines: Lines,
+    days: np.ndarray,
+    urls: np.ndarray,
+    referrers: np.ndarray,
+    rows: np.ndarray,
+    is_telling: np.ndarray,
+) -> list[int]:
+    agent, times, address = lines.agent.codes[rows], lines.time[rows], lines.address[rows]
+    parent = link(group_by(agent, days[rows])[0], times, urls[rows], referrers[rows]).parent
+    is_linked = is_telling[rows] & (parent != NO_ROW) & (times - times[parent] <= LONGEST_LINK_MS)
+    links = pl.DataFrame(
+        {"day": days[rows], "agent": agent, "page": parent, "away": address != address[parent]}
+    ).filter(is_linked)
+    # A virus scanner that fetches a few assets after a person does not make its page a CDN's.
+    pages = links.group_by("day", "agent", "page").agg(c("away").mean() >= SCATTERED_SHARE)
+    found = pages.group_by("day").agg(c("away").mean(), c("agent").filter("away").n_unique())
+    return found.filter(c("away") >= SCATTERED_SHARE, c("agent") >= FEWEST_AGENTS)["day"].to_list()
+
+
+def _crowded(lines: Lines, days: np.ndarray, rows: np.ndarray) -> set[int]:
+    """The days on which most of these visitors share a few addresses."""
+    address, _ = group_by(lines.address[rows], days[rows])
+    is_crowded = np.bincount(address).take(address) >= CROWD_AGENTS
+    shares = pl.DataFrame({"day": days[rows], "crowded": is_crowded}).group_by("day").mean()
+    return set(shares.filter(c("crowded") >= CROWDED_SHARE)["day"])
+
+
+def rebuild_visitors(
+    lines: Lines,
+    days: np.ndarray,
+    rows: np.ndarray,
+    urls: np.ndarray,
+    referrers: np.ndarray,
+    is_follower: np.ndarray,
+    timeout_ms: int,
+) -> Lines:
+    """Give the `rows` new visitors. One without a parent begins a chain, unless it `is_follower`.
+
+    A visitor's low half comes from its agent, so that one person's sessions never count as several
+    people's.
+    """
+    from scipy.sparse import coo_array  # slow to import, and few logs need it
+    from scipy.sparse.csgraph import connected_components
+
+    times, places = lines.time[rows], np.arange(len(rows))
+    agent, _ = group_by(lines.agent.codes[rows], days[rows])
+    parent = link(agent, times, urls[rows], referrers[rows]).parent
+    previous = pl.DataFrame({"agent": agent, "row": places}).select(c("row").shift().over("agent"))
+    is_stray = (parent == NO_ROW) & is_follower[rows]
+    parent = np.where(is_stray, previous["row"].fill_null(NO_ROW), parent)
+    parent = np.where((parent != NO_ROW) & (times - times[parent] <= timeout_ms), parent, places)
+    graph = coo_array((np.ones(len(rows), bool), (places, parent)), shape=(len(rows), len(rows)))
+    chain, firsts = group_by(connected_components(graph, directed=False)[1])
+    own = (lines.hash[rows[firsts]].view(np.int64) ^ times[firsts]).take(chain)
+    agents = hash_texts(mask_agents(lines.agent.values)).take(lines.agent.codes[rows])
+    visitor, address, network = (
+        each.copy() for each in (lines.visitor, lines.address, lines.network)
+    )
+    visitor[rows] = own << 32 | agents & 0xFFFF_FFFF
+    address[rows], network[rows] = own, own
+    return replace(lines, visitor=visitor, address=address, network=network)

@@ -1,0 +1,56 @@
+"""The rows that a batch of days is stored as."""
+
+from collections import Counter
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import polars as pl
+
+from profiling.core.frames import pack
+from profiling.core.outcomes import Basis
+from profiling.core.sessions import stored
+from profiling.core.sessions.days import to_date
+from profiling.core.sessions.pipeline import Batch
+from profiling.core.sessions.receipt import Receipt
+from profiling.core.sessions.settling import DayFacts
+from profiling.models.intake import Day
+from profiling.services.intake.session_rows import table_rows
+
+SESSION_FIELDS = ("sessions", "page_views", "confirmed", "untested", "digest", "views")
+CONFIRMING = [int(basis) for basis in Basis if basis.is_confirmed]
+
+
+class DayRows(NamedTuple):
+    new: dict[int, Day]
+    recut: dict[int, Day]  # only their `SESSION_FIELDS` are filled in
+    sessions: pl.DataFrame  # for the table of sessions
+
+
+def day_rows(site_id: int, batch: Batch) -> DayRows:
+    rows = {day: Day(site_id=site_id, day=to_date(day)) for day in batch.facts}
+    for day, facts in batch.facts.items():
+        if facts:
+            _fill_in(rows[day], facts)
+    heads = batch.sessions.select("day", "basis").filter(batch.sessions["first"])
+    counts = heads.group_by("day").agg(
+        pl.len(),
+        confirmed=pl.col("basis").is_in(CONFIRMING).sum(),
+        untested=(pl.col("basis") == Basis.UNTESTED).sum(),
+    )
+    for day, *own in counts.iter_rows():
+        rows[day].sessions, rows[day].confirmed, rows[day].untested = own
+    for day, views in stored.by_start_day(batch.sessions).items():
+        row = rows[day]
+        row.page_views, row.views, row.digest = len(views), pack(views), stored.digest(views)
+    new = {day: rows.pop(day) for day, facts in batch.facts.items() if facts}
+    return DayRows(new, rows, table_rows(batch.sessions))
+
+
+def _fill_in(row: Day, facts: DayFacts) -> None:
+    row.last_time, row.is_proxied = datetime.fromtimestamp(facts.last_time, UTC), facts.is_proxied
+    for file, counts in facts.counts.items():
+        assert isinstance(file, tuple)
+        row.tallies.setdefault(str(file[0]), Counter()).update(counts)
+        row.robot_requests += Receipt(counts=counts).robots
+    for name, frame in facts.frames.items():
+        setattr(row, name, pack(frame))
