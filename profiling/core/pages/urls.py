@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from unicodedata import normalize
 from urllib.parse import unquote
 
 import numpy as np
@@ -41,15 +42,15 @@ def decode(texts: pl.Series, reserved: str = RESERVED_IN_PATH) -> pl.Series:
     rows = texts.str.contains("%", literal=True).arg_true()
     if rows.is_empty():
         return texts
-    codes = [f"%{ord(each):02X}" for each in reserved]
-    # Encoded once more, they come out as they went in.
-    guarded = texts.gather(rows).str.replace_many(
-        codes, [f"%25{code[1:]}" for code in codes], ascii_case_insensitive=True
+    # Encoded once more, the reserved ones come out as they went in.
+    guard = re.compile("(?i)%(" + "|".join(f"{ord(each):02X}" for each in reserved) + ")")
+    guarded = (
+        guard.sub(lambda found: f"%25{found[1].upper()}", text) for text in texts.gather(rows)
     )
-    decoded = [
+    decoded = (
         _UNSHOWABLE.sub(_encode, unquote(text, errors="surrogateescape")) for text in guarded
-    ]
-    return texts.clone().scatter(rows, pl.Series(decoded).str.normalize("NFC"))
+    )
+    return texts.clone().scatter(rows, [normalize("NFC", text) for text in decoded])
 
 
 def _encode(found: re.Match[str]) -> str:

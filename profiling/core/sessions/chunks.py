@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -46,22 +45,21 @@ def describe_chunks(
     misdated = {file: _misdated(hours, received[file]) for file, hours in files.items()}
     found = []
     for number, file, hours in chunks:
-        kept = {hour: count for hour, count in hours.items() if hour not in misdated[file]}
-        wrong = frozenset(hours.keys() - kept.keys())
+        wrong = frozenset(misdated[file] & hours.keys())
+        kept = {hour: hours[hour] for hour in hours.keys() - wrong} if wrong else hours
         found.append(ChunkInfo(number, file, requests_by_day(kept, zone), wrong))
     return found
 
 
 def _misdated(hours: Counter[int], received: datetime) -> set[int]:
     """The hours of a file that had not come yet, and stray ones years from the rest."""
-    latest = received.timestamp() / HOUR_SECONDS + FUTURE_HOURS
-    past = sorted(hour for hour in hours if hour <= latest)
-    cuts = [n for n, (one, next_) in enumerate(pairwise(past), 1) if next_ - one > STRAY_GAP_HOURS]
-    spells = [past[start:end] for start, end in pairwise([0, *cuts, len(past)])]
-    sizes = [sum(hours[hour] for hour in spell) for spell in spells]
-    few = min(max(STRAY_LINES, STRAY_SHARE * sum(sizes)), max(sizes) / 3)
-    strays = (spell for spell, size in zip(spells, sizes, strict=True) if size <= few)
-    return {hour for hour in hours if hour > latest}.union(*strays)
+    found = np.array(sorted(hours), np.int64)
+    is_future = found > received.timestamp() / HOUR_SECONDS + FUTURE_HOURS
+    past = found[~is_future]
+    spell = np.cumsum(np.diff(past, prepend=past[:1]) > STRAY_GAP_HOURS)
+    sizes = np.bincount(spell, list(map(hours.__getitem__, past.tolist())), 1)
+    few = min(max(STRAY_LINES, STRAY_SHARE * sizes.sum()), sizes.max() / 3)
+    return {*found[is_future].tolist(), *past[sizes[spell] <= few].tolist()}
 
 
 def summarise_lines(lines: Lines) -> Summary:

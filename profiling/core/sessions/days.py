@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from profiling.core.durations import HOUR_SECONDS, SECOND_MS
+from profiling.core.durations import DAY_SECONDS, HOUR_SECONDS, SECOND_MS
 from profiling.core.errors import InputError
 
 EPOCH = date(1970, 1, 1)
@@ -28,17 +28,26 @@ def to_day(when: date) -> int:
 
 def requests_by_day(hours: Mapping[int, int], zone: str) -> Counter[int]:
     """An estimate from above: an hour that holds a midnight counts for both of its days."""
-    days: Counter[int] = Counter()
-    for hour, count in hours.items():
-        for day in _days_of(hour, zone):
-            days[day] += count
-    return days
+    starts = HOUR_SECONDS * np.fromiter(hours, np.int64, len(hours))
+    counts = np.fromiter(hours.values(), np.int64, len(hours))
+    days = np.array(sorted(around(np.unique(starts // DAY_SECONDS).tolist())), np.int64)
+    midnights = np.array([_midnight(day, zone) for day in days.tolist()], np.int64)
+    first, last = (
+        np.searchsorted(midnights, end, side="right") - 1
+        for end in (starts, starts + HOUR_SECONDS - 1)
+    )
+    sums = np.bincount(first, counts, len(days)) + np.bincount(
+        last, counts * (last != first), len(days)
+    )
+    return Counter(
+        dict(zip(days[sums > 0].tolist(), sums[sums > 0].astype(int).tolist(), strict=True))
+    )
 
 
-@lru_cache(maxsize=2**16)
-def _days_of(hour: int, zone: str) -> set[int]:
-    ends = (hour * HOUR_SECONDS, (hour + 1) * HOUR_SECONDS - 1)
-    return {to_day(datetime.fromtimestamp(end, ZoneInfo(zone)).date()) for end in ends}
+@lru_cache(maxsize=2**14)
+def _midnight(day: int, zone: str) -> int:
+    """In seconds."""
+    return int(datetime.combine(to_date(day), time(), ZoneInfo(zone)).timestamp())
 
 
 def around(days: Iterable[int]) -> set[int]:
@@ -55,9 +64,8 @@ class Window:
     @cached_property
     def midnights(self) -> np.ndarray:
         """The start and the end of each day in turn, in milliseconds."""
-        dates = (to_date(day + step) for day in self.days for step in (0, 1))
-        starts = (datetime.combine(each, time(), ZoneInfo(self.zone)) for each in dates)
-        return np.array([SECOND_MS * int(start.timestamp()) for start in starts])
+        starts = [_midnight(day + step, self.zone) for day in self.days for step in (0, 1)]
+        return SECOND_MS * np.array(starts)
 
     def holds(self, times: np.ndarray) -> np.ndarray:
         """A time is in one of the days if an odd number of `midnights` have passed."""

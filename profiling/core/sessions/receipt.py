@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from profiling.core.outcomes import Kind, Reason
 
 EXAMPLES_PRINTED = 5
+_ROBOTS = {reason.key: reason for reason in Reason if reason != Reason.STAFF}
 
 
 def printable(text: str) -> str:
@@ -46,12 +47,11 @@ class Receipt:
 
     @property
     def robots(self) -> int:
-        return sum(count for _, count in self.robot_rows())
+        return sum(count for key, count in self.counts.items() if key in _ROBOTS)
 
     def robot_rows(self) -> list[tuple[Reason, int]]:
         """The reasons that occur, commonest first."""
-        reasons = (reason for reason in Reason if reason != Reason.STAFF)
-        rows = [(each, self.counts[each.key]) for each in reasons if each.key in self.counts]
+        rows = [(reason, self.counts[key]) for key, reason in _ROBOTS.items() if key in self.counts]
         return sorted(rows, key=lambda row: -row[1])
 
     def rows(self) -> list[tuple[str, int]]:

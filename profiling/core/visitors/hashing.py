@@ -12,16 +12,21 @@ _START = np.frombuffer(b"somepseudorandomlygeneratedbytes", ">u8").astype(np.uin
 
 def hash_texts(texts: pl.Series, key: bytes = NO_KEY) -> np.ndarray:
     """One int64 for each text."""
+    return hash_bytes(*text_bytes(texts), key)
+
+
+def text_bytes(texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
+    """All their bytes in a row, and each one's length."""
     data = np.frombuffer(texts.str.join("").cast(pl.Binary).item(), np.uint8)
-    return _hash(data, texts.str.len_bytes().to_numpy().astype(np.int64), key)
+    return data, texts.str.len_bytes().to_numpy().astype(np.int64)
 
 
 def hash_numbers(numbers: np.ndarray, key: bytes) -> np.ndarray:
     data = np.frombuffer(numbers.astype("<u8").tobytes(), np.uint8)
-    return _hash(data, np.full(len(numbers), 8), key)
+    return hash_bytes(data, np.full(len(numbers), 8), key)
 
 
-def _hash(data: np.ndarray, lengths: np.ndarray, key: bytes) -> np.ndarray:
+def hash_bytes(data: np.ndarray, lengths: np.ndarray, key: bytes) -> np.ndarray:
     hashes = np.empty(len(lengths), np.uint64)
     _siphash(data, lengths, _START ^ np.frombuffer(2 * key, "<u8"), hashes)
     return hashes.view(np.int64)

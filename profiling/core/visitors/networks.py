@@ -6,10 +6,12 @@ from ipaddress import ip_network
 import numpy as np
 import polars as pl
 
-from profiling.core.visitors.hashing import hash_numbers, hash_texts
+from profiling.core.compiled import kernel
+from profiling.core.visitors.hashing import hash_bytes, hash_numbers, hash_texts, text_bytes
 
 NETWORK_BITS = {4: 24, 6: 48}
 SUBSCRIBER_BITS = 64  # one home or phone has all the IPv6 addresses that share these
+_COLON, _DOT, _ZERO = b":.0"
 _IPV6 = 1 << 48  # keeps the numbers of its networks apart from those of IPv4
 
 
@@ -18,31 +20,44 @@ def hash_clients(clients: pl.Series, key: bytes) -> tuple[np.ndarray, np.ndarray
 
     A client that is no address is its own network.
     """
-    exact = hash_texts(clients, key)
-    address, network = exact.copy(), exact.copy()
-    plain = clients.str.strip_prefix("::ffff:")
-    is_six = plain.str.contains(":", literal=True)
-    rows, numbers = _numbers(plain, ~is_six, ".", 10)
-    network[rows] = hash_numbers(numbers >> 8, key)
-    rows, numbers = _numbers(plain, is_six, ":", 16)
-    address[rows] = hash_numbers(numbers, key)
-    network[rows] = hash_numbers(numbers >> 16 | _IPV6, key)
-    return exact, address.astype(np.int32), network
+    data, lengths = text_bytes(clients)
+    exact = hash_bytes(data, lengths, key)
+    numbers, versions = np.zeros(len(clients), np.uint64), np.zeros(len(clients), np.int8)
+    _read_addresses(data, lengths, numbers, versions)
+    is_six = versions == 6
+    networks = hash_numbers(np.where(is_six, numbers >> 16 | _IPV6, numbers >> 8), key)
+    address = exact.copy()
+    address[is_six] = hash_numbers(numbers[is_six], key)
+    return exact, address.astype(np.int32), np.where(versions > 0, networks, exact)
 
 
-def _numbers(
-    clients: pl.Series, wanted: pl.Series, separator: str, base: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The rows that are addresses, and their first four groups as one number."""
-    rows = wanted.arg_true().to_numpy()
-    groups = clients.gather(rows).str.splitn(separator, 5).struct.unnest()[:, :4]
-    parsed = groups.select(pl.all().str.to_integer(base=base, strict=False).fill_null(-1))
-    numbers, is_whole = np.zeros(len(rows), np.uint64), np.ones(len(rows), bool)
-    for group in (column.to_numpy() for column in parsed):
-        is_whole &= group >= 0  # the groups that `::` leaves out are 0
-        numbers = numbers << (8 if base == 10 else 16) | (group * is_whole).astype(np.uint64)
-    is_address = is_whole if base == 10 else parsed.to_series().to_numpy() >= 0
-    return rows[is_address], numbers[is_address]
+@kernel
+def _read_addresses(
+    data: np.ndarray, lengths: np.ndarray, numbers: np.ndarray, versions: np.ndarray
+) -> None:
+    """An IPv4 address, also at the end of an IPv6 one, or else the first half of that."""
+    start = 0
+    for row in range(len(lengths)):
+        four = six = decimal = hexadecimal = dots = groups = 0
+        is_elided, is_decimal, previous = False, True, 0
+        for byte in data[start : start + lengths[row]]:
+            if byte == _COLON:
+                is_elided |= previous == _COLON  # the groups that `::` leaves out are 0
+                if groups < 4 and not is_elided:
+                    six |= hexadecimal << 16 * (3 - groups)
+                groups, decimal, hexadecimal, is_decimal = groups + 1, 0, 0, True
+            elif byte == _DOT:
+                four, dots, decimal = four << 8 | decimal, dots + 1, 0
+            else:
+                is_decimal &= _ZERO <= byte <= _ZERO + 9
+                decimal = 10 * decimal + (byte & 15)
+                hexadecimal = hexadecimal << 4 | (byte & 15) + 9 * (byte >> 6)
+            previous = byte
+        if dots == 3 and is_decimal:
+            numbers[row], versions[row] = four << 8 | decimal, 4
+        elif groups >= 2 and not dots:
+            numbers[row], versions[row] = six, 6
+        start += lengths[row]
 
 
 def in_ranges(

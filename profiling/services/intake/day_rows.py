@@ -39,9 +39,10 @@ def day_rows(site_id: int, batch: Batch) -> DayRows:
     )
     for day, *own in counts.iter_rows():
         rows[day].sessions, rows[day].confirmed, rows[day].untested = own
+    digests = stored.digests(batch.sessions)
     for day, views in stored.by_start_day(batch.sessions).items():
         row = rows[day]
-        row.page_views, row.views, row.digest = len(views), pack(views), stored.digest(views)
+        row.page_views, row.views, row.digest = len(views), pack(views), digests[day]
     new = {day: rows.pop(day) for day, facts in batch.facts.items() if facts}
     return DayRows(new, rows, table_rows(batch.sessions))
 

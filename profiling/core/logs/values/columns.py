@@ -112,9 +112,9 @@ def _with_query(path: Coded, query: Coded) -> Coded:
 def _split_origin(host: Coded, target: Coded, typed: bool) -> tuple[Coded, Coded]:
     """Move the host of each absolute URL to the host column."""
     odd = np.flatnonzero(~target.values.str.starts_with("/").to_numpy())
-    if not len(odd):
-        return host, target
     urls = target.values.gather(odd)
+    if not len(odd) or not (typed or urls.str.contains("://", literal=True).any()):
+        return host, target
     if typed:  # "example.com/pots" and "pots.html"
         urls = urls.str.replace(r"^([\w-]+(?:\.[\w-]+)+(?::\d+)?/)", "http://$1")
         urls = urls.str.replace(r"^([^/:]+(?:[/?].*)?)$", "/$1")
