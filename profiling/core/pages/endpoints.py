@@ -4,8 +4,10 @@ An endpoint is a URL with its numbers and its parameters' values left out, so th
 `/api/stock/17?size=m` gathers the evidence of every product.
 """
 
+import numpy as np
 import polars as pl
 
+from profiling.core.groups import group_by
 from profiling.core.pages.urls import stems
 
 FEWEST_VISITORS, FEWEST_UNNAMED_VISITORS = 3, 8
@@ -30,11 +32,12 @@ def endpoints_of(urls: pl.DataFrame) -> pl.Series:
 
 def count_endpoints(requests: pl.DataFrame) -> pl.DataFrame:
     """By day, from the requests that looked like pages. Only the `telling` ones are weighed."""
+    is_first = np.zeros(len(requests), bool)
+    endpoints = requests["endpoint"].to_physical().to_numpy()
+    is_first[group_by(requests["visitor"].to_numpy(), endpoints)[1]] = True
     measures = {
         "requests": pl.lit(True),
-        "visitors": (
-            c("visitor").cast(pl.Int64) * 2**32 + c("endpoint").to_physical()
-        ).is_first_distinct(),
+        "visitors": pl.lit(pl.Series(is_first)),
         "automatic": c("is_automatic"),
         "named": c("is_named") | c("is_document"),
         "led": c("has_led"),
@@ -44,7 +47,7 @@ def count_endpoints(requests: pl.DataFrame) -> pl.DataFrame:
         "bare_entries": c("is_bare_entry"),
     }
     weighed = {name: measure & c("telling") for name, measure in measures.items()}
-    return requests.select("day", key="endpoint", **weighed, uses=1)
+    return requests.select("day", key="endpoint", **weighed)
 
 
 def background_endpoints(totals: pl.DataFrame) -> tuple[str, ...]:

@@ -8,14 +8,15 @@ CONFIRMED_SHARE, CONFIRMED_VISITORS = 0.2, 20
 c = pl.col
 
 
-def count_hosts(views: pl.DataFrame, namings: pl.DataFrame) -> pl.DataFrame:
+def count_hosts(hosts: pl.Series, uses: pl.DataFrame, namings: pl.DataFrame) -> pl.DataFrame:
     """By day, each host's page views, and the visitors who name it as a referrer.
 
+    `uses` has the views of each day and page, and `hosts` each page's host.
     `namings` has a row for each visitor and referring host. That is `followed` if the visitor had
     just opened the very path that the referrer names, and `confirmed` if chance cannot explain it:
     many sites give no more of a referrer than `/`.
     """
-    logged = views.group_by("day", key="host").agg(views=pl.len())
+    logged = uses.select("day", "views", key=hosts.cast(pl.Categorical).gather(uses["page"]))
     named = namings.select("day", "key", "followed", "confirmed", visitors=1)
     return pl.concat([logged, named], how="diagonal")
 

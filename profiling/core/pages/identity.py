@@ -96,20 +96,14 @@ class Pages:
         )
 
 
-def count_spellings(pages: Pages, views: pl.DataFrame) -> pl.DataFrame:
-    """By day, the use of each host and path. One that was only a view's `origin` has no views."""
+def count_spellings(pages: Pages, uses: pl.DataFrame) -> pl.DataFrame:
+    """By day, the use of each host and path. `uses` has the views of each day and page."""
     has_query = np.zeros(len(pages.rows), bool)
     has_query[pages.parameters.filter("eligible")["page"].to_numpy()] = True
-    viewed = views.group_by("day", "page").agg(views=pl.len())
-    named = views.select("day", page="origin").drop_nulls().unique()
-    used = pl.concat([viewed, named], how="diagonal").with_columns(pl.col("views").fill_null(0))
-    known = pages.rows.select(
-        "ignores_case", key=pl.col("host") + pl.col("path"), queried=has_query
-    )
-    rows = used.hstack(known[used["page"]])
-    return rows.select(
-        "day", "key", "views", "ignores_case", queried=pl.col("queried") * pl.col("views"), uses=1
-    )
+    key = (pl.col("host") + pl.col("path")).cast(pl.Categorical)
+    known = pages.rows.select("ignores_case", key=key, queried=has_query)
+    queried = pl.col("queried") * pl.col("views")
+    return uses.hstack(known[uses["page"]]).with_columns(queried=queried)
 
 
 def most_used_spellings(totals: pl.DataFrame, main_host: str) -> tuple[Spelling, ...]:

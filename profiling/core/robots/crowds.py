@@ -35,7 +35,7 @@ def count_sources(visitors: pl.DataFrame) -> pl.DataFrame:
         "home_readers": c("lands_home") & c("reads"),
     }
     weighed = {name: measure & c("typical") for name, measure in measures.items()}
-    return visitors.select("day", key="source", uses=1, **weighed)
+    return visitors.select("day", key="source", **weighed)
 
 
 def swarms(agents: pl.DataFrame) -> tuple[str, ...]:

@@ -67,11 +67,10 @@ def summarise_days(
     views = rows.views(files)
     pages, visitors = rows.pages, _with_entries(found.visitors, views, rows.pages)
     viewers = visitors.filter(c("reason") == PERSON, c("source").is_not_null())
+    uses = _count_uses(views)
     counts = {
-        Topic.HOST: count_hosts(
-            views.select("day", pages.rows["host"].gather(views["page"])), rows.namings()
-        ),
-        Topic.SPELLING: count_spellings(pages, views),
+        Topic.HOST: count_hosts(pages.rows["host"], uses, rows.namings()),
+        Topic.SPELLING: count_spellings(pages, uses),
         Topic.ENDPOINT: count_endpoints(rows.requests()),
         Topic.AGENT: count_agents(viewers),
         Topic.SOURCE: count_sources(viewers),
@@ -93,6 +92,14 @@ def summarise_days(
         last_times={int(found.days[end]): int(lines.time[end]) // SECOND_MS for end in ends},
         proxied=found.proxied,
     )
+
+
+def _count_uses(views: pl.DataFrame) -> pl.DataFrame:
+    """Day, page and views. A page that was only a view's origin has none."""
+    origins = views.select("day", page="origin").drop_nulls()
+    both = pl.concat([views.select("day", "page"), origins])
+    groups, firsts = group_by(both["page"].to_numpy(), both["day"].to_numpy())
+    return both[firsts].with_columns(views=np.bincount(groups[: len(views)], minlength=len(firsts)))
 
 
 def _with_entries(visitors: pl.DataFrame, views: pl.DataFrame, pages: Pages) -> pl.DataFrame:
@@ -126,6 +133,7 @@ class _Rows:
         self.asked, self.failed = np.flatnonzero(is_ask), np.flatnonzero(is_failure)
         self.hosts = found.referrers["host"].cast(pl.Categorical)
         self._number_pages(is_ask | is_failure | self.is_view)
+        self._number_endpoints(np.flatnonzero((found.roles >= Role.PAGE) | self.is_view))
 
     def _in_order(self, rows: np.ndarray) -> np.ndarray:
         """By time, and then each after the page that it came from."""
@@ -174,17 +182,19 @@ class _Rows:
             "referrer": self.hosts.gather(self.lines.referrer.codes[rows]),
         }
 
-    def _endpoints(self, rows: np.ndarray) -> pl.Series:
+    def _number_endpoints(self, rows: np.ndarray) -> None:
         codes, varies = self.lines.target.codes[rows], self.found.varies_referrer[rows]
-        groups, firsts = group_by(codes, varies)
+        self._endpoint = np.zeros(len(self.lines), np.int32)
+        self._endpoint[rows], firsts = group_by(codes, varies)
         urls = self.found.targets[codes[firsts]].with_columns(vary=varies[firsts])
-        return endpoints_of(urls).cast(pl.Categorical).gather(groups)
+        self._endpoints = endpoints_of(urls).cast(pl.Categorical)
 
     def _may_be_background(self, rows: np.ndarray) -> np.ndarray:
-        return np.isin(self.found.roles[rows], (Role.PAGE, Role.SCRIPTED))
+        roles = self.found.roles[rows]
+        return (roles == Role.PAGE) | (roles == Role.SCRIPTED)
 
     def views(self, files: np.ndarray) -> pl.DataFrame:
-        clicks, found = self.clicks[self.shown], self.found
+        clicks, found = self.clicks.take(self.shown), self.found
         rows, is_late = clicks["page"], clicks["is_late"]
         is_known = (clicks["origin"] != NO_ROW) & (
             found.outcomes[0][clicks["origin"]] != Kind.EXCLUDED
@@ -195,7 +205,7 @@ class _Rows:
             "time": self._times(self.shown) // SECOND_MS,
             "page": self.page[rows],
             "file": files[self.shown],
-            "endpoint": self._endpoints(rows),
+            "endpoint": self._endpoints.gather(self._endpoint[rows]),
             "is_document": found.traits[rows] & int(Trait.DOCUMENT) > 0,
             "is_clicked": is_late | clicks["has_led"] | ~self._may_be_background(rows),
             "is_unfetched": clicks["is_unfetched"],
@@ -229,7 +239,7 @@ class _Rows:
         found, visitors = self.found, self.found.visitors
         rows = np.flatnonzero(self.is_open & (found.roles == Role.PAGE) | self.is_view)
         rows = self.clicks["page"][rows]
-        clicks, visitor = self.clicks[rows], found.visitor[rows]
+        clicks, visitor = self.clicks.take(rows), found.visitor[rows]
         has_parent = found.chains.parent[rows] != NO_ROW
         shows, entry, is_typical = (
             each.to_numpy().take(visitor) for each in visitors["shows_pages", "entry", "typical"]
@@ -238,7 +248,7 @@ class _Rows:
         columns = {
             "day": found.days[rows],
             "visitor": visitor,
-            "endpoint": self._endpoints(rows),
+            "endpoint": self._endpoints.gather(self._endpoint[rows]),
             "has_parent": has_parent,
             "is_document": found.traits[rows] & int(Trait.DOCUMENT) > 0,
             "is_bare_entry": shows & (entry == rows) & ~clicks["has_assets"],
@@ -261,7 +271,7 @@ class _Rows:
         followed, confirmed = np.zeros((2, len(firsts)), bool)
         followed[groups[is_followed]] = True
         confirmed[groups[is_followed & found.names_own_page[rows]]] = True
-        key = found.referrers["host"].gather(codes[rows[firsts]])
+        key = self.hosts.gather(codes[rows[firsts]])
         columns = {"key": key, "followed": followed, "confirmed": confirmed}
         return pl.DataFrame({"day": found.days[rows[firsts]], **columns})
 

@@ -52,7 +52,7 @@ def settle(
     tallies = pl.concat(
         [
             _with_reasons(summary.tallies, visitors).drop("is_fixed"),
-            views.select("visitor", "file", "outcome", requests=pl.lit(1, pl.Int64)),
+            _tally(views.select("visitor", "file", "outcome")),
         ]
     )
     tallies = tallies.hstack(visitors.select("day", "agent")[tallies["visitor"]])
@@ -103,7 +103,7 @@ def settle(
         for day, last_time in summary.last_times.items()
     }
     for name, frame in frames.items():
-        ordered = frame.sort("day", maintain_order=True)
+        ordered = frame if frame["day"].is_sorted() else frame.sort("day", maintain_order=True)
         for day, own in by_day(ordered.drop("day"), ordered["day"]).items():
             facts[day].frames[name] = own
     return [(day, own, page_views.get(day, NO_VIEWS)) for day, own in facts.items()]
@@ -135,6 +135,11 @@ def _judge(
         staff_are_few=inferred.staff_are_few,
     )
     return judge_in_context(visitors, rules)
+
+
+def _tally(rows: pl.DataFrame) -> pl.DataFrame:
+    groups, firsts = group_by(*(column.to_numpy() for column in rows))
+    return rows[firsts].with_columns(requests=np.bincount(groups))
 
 
 def _with_reasons(rows: pl.DataFrame, visitors: pl.DataFrame) -> pl.DataFrame:

@@ -7,9 +7,11 @@ They come from that day's lines alone, so their sums do not depend on the order 
 from collections.abc import Mapping
 from enum import StrEnum, auto
 
+import numpy as np
 import polars as pl
 
 from profiling.core.frames import RunningSum
+from profiling.core.groups import group_by
 from profiling.core.pages.endpoints import background_endpoints, bare_endpoints
 from profiling.core.pages.hosts import busiest_hosts, own_hosts
 from profiling.core.pages.identity import most_used_spellings
@@ -32,35 +34,50 @@ class Topic(StrEnum):
 
 MEASURES = {
     Topic.HOST: "views visitors followed confirmed",
-    Topic.SPELLING: "views queried ignores_case uses",
-    Topic.ENDPOINT: "requests visitors automatic named led stayed orphans "
-    "with_assets bare_entries uses",
+    Topic.SPELLING: "views queried ignores_case",
+    Topic.ENDPOINT: "requests visitors automatic named led stayed orphans with_assets bare_entries",
     Topic.AGENT: "visitors shows_pages reads outdated staff",
-    Topic.SOURCE: "visitors reads outdated lands_home home_readers uses",
+    Topic.SOURCE: "visitors reads outdated lands_home home_readers",
 }
-NO_STATS = pl.DataFrame(schema={"measure": pl.String, "key": pl.String, "count": pl.Int64})
+NO_STATS = pl.DataFrame(
+    schema={"measure": pl.Categorical(), "key": pl.Categorical(), "count": pl.Int64}
+)
 
 
 def day_stats(counts: Mapping[Topic, pl.DataFrame]) -> pl.DataFrame:
-    """Add up frames of day, key and the topic's measures. The result is in order of day."""
-    parts = [
-        rows.lazy()
-        .group_by("day", "key")
-        .agg(
-            c(name).sum().cast(pl.Int64).alias(f"{topic}.{name}")
-            for name in MEASURES[topic].split()
-        )
-        .cast({"key": pl.String})
-        .unpivot(index=["day", "key"], variable_name="measure", value_name="count")
-        .filter(c("count") > 0)
-        for topic, rows in counts.items()
-    ]
-    return pl.concat(parts).select("day", *NO_STATS.columns).sort("day").collect()
+    """Add up frames of day, key and the topic's measures. The result is in order of day.
+
+    A count of 0 is left out, except of a topic's first measure: a day must list every key that its
+    sessions depend on.
+    """
+    names = [f"{topic}.{name}" for topic in counts for name in MEASURES[topic].split()]
+    keys: list[pl.Series] = []
+    days, rows, sums = [], [], []
+    for topic, frame in counts.items():
+        groups, firsts = group_by(frame["key"].to_physical().to_numpy(), frame["day"].to_numpy())
+        for place, name in enumerate(MEASURES[topic].split()):
+            own = np.bincount(groups, frame[name].fill_null(0).to_numpy(), len(firsts))
+            kept = np.flatnonzero((own > 0) | (place == 0))
+            rows.append(kept + sum(map(len, keys)))
+            sums.append(own[kept].astype(np.int64))
+        keys.append(frame["key"].gather(firsts))
+        days.append(frame["day"].to_numpy()[firsts])
+    measure, row = np.repeat(np.arange(len(names)), list(map(len, rows))), np.concatenate(rows)
+    day = np.concatenate(days)[row]
+    order = np.argsort(day, kind="stable")
+    columns = {
+        "day": day[order],
+        "measure": pl.Series(names, dtype=pl.Categorical).gather(measure[order]),
+        "key": pl.concat(keys, rechunk=True).gather(row[order]),
+        "count": np.concatenate(sums)[order],
+    }
+    return pl.DataFrame(columns)
 
 
 def topic_keys(stats: pl.DataFrame) -> pl.Series:
     """Each row's topic and key, as `InferredRules.differences` gives them."""
-    return stats["measure"].str.splitn(".", 2).struct[0] + " " + stats["key"]
+    measures, keys = stats["measure", "key"].cast(pl.String)
+    return measures.str.splitn(".", 2).struct[0] + " " + keys
 
 
 class SiteStats:
@@ -71,14 +88,14 @@ class SiteStats:
         self.parameter_counts = RunningSum(add_up)
 
     def add(self, stats: pl.DataFrame = NO_STATS, parameters: pl.DataFrame | None = None) -> None:
-        self._stats.add(stats.select(NO_STATS.columns))
+        self._stats.add(stats.select(NO_STATS.columns).cast(NO_STATS.schema))
         if parameters is not None:
             self.parameter_counts.add(parameters)
 
     def totals(self) -> dict[Topic, pl.DataFrame]:
         """For each topic, a row for each key and a column for each measure."""
         summed = self._stats.total()
-        rows = (NO_STATS if summed is None else summed).lazy()
+        rows = (NO_STATS if summed is None else summed).cast({pl.Categorical: pl.String}).lazy()
 
         def table(topic: Topic) -> pl.LazyFrame:
             columns = {
