@@ -3,6 +3,7 @@
 import os
 import signal
 from contextlib import suppress
+from datetime import UTC, datetime
 from urllib.error import HTTPError
 
 import psutil
@@ -15,6 +16,7 @@ from profiling.services.jobs.recovery import MAX_LOSSES
 from tests.support.cluster import Cluster
 from tests.support.crowd import Visitor
 from tests.support.installation import Installation
+from tests.support.intake import DAY, START, line
 from tests.support.programs import wait_until
 
 LOG = log_bytes(plant(2000, days=7, seed=1).sessions, assets=0)
@@ -102,3 +104,26 @@ def test_all_goes_on_after_redis_and_postgresql_were_away(tmp_path):
         cluster.installation.wait_for_jobs()
         assert b"Sign out" in visitor.open("/")
     assert "Traceback" not in cluster.web.output + worker.output
+
+
+def test_a_workers_hourly_round_expires_the_lines_that_have_grown_old(installation, tmp_path):
+    now = (datetime.now(UTC) - START).total_seconds()
+    lines = [line(f"/{age}", at=now - age * DAY, who=age) for age in (40, 20, 0)]
+    (log := tmp_path / "access.log").write_text("".join(lines[1:]))
+    installation.run("ingest", "shop", log)
+    installation.run("rules", "shop", "--set", "retention_days=30", "--yes")
+    log.write_text(lines[0])
+    installation.run("ingest", "shop", log)
+    expired = "SELECT expired_lines FROM profiling_upload ORDER BY id"
+    assert installation.sql(expired) == [(0,), (1,)]  # with no worker
+
+    with installation.program("worker", "--concurrency", 1):
+        wait_until(lambda: installation.sql("SELECT 1 FROM profiling_worker"))
+        installation.wait_for_jobs()
+        # As if twenty days, and the hour since the last round, had passed.
+        installation.sql("""UPDATE profiling_intake SET rules = '{"retention_days": 10}'""")
+        installation.sql(
+            "UPDATE profiling_worker SET tidied_at = '2020-01-01', seen_at = '2020-01-01'"
+        )
+        wait_until(lambda: installation.sql(expired) == [(1,), (1,)])
+    assert installation.sql("SELECT count(*) FROM profiling_session") == [(3,)]

@@ -32,7 +32,8 @@ class Claim(IntEnum):
 _SELF_DECLARED = (
     r"(?i)bots?(?:\b|[_\d])|crawl|spider|scrap(?:er|y)|slurp|headless|archiver|fetcher|link ?check"
     r"|\bmonitor|uptime|health ?check|kube-probe|lighthouse|dummy connection"
-    r"|feed ?(?:reader|parser)|scanner|powershell|winhttp|jsdom|ms-office|mshots|screenshot|page preview"
+    r"|feed ?(?:reader|parser)|scanner|powershell|winhttp|jsdom|ms-office"
+    r"|mshots|screenshot|page preview"
     r"|^(?:wordpress|java|python|ruby|perl|php|go-http|libwww|node|guzzle|postman)\b"
 )
 _BROWSER = (

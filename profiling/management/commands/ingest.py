@@ -10,7 +10,7 @@ from profiling.management.files import add_reading_options, with_options
 from profiling.models.sites import Site
 from profiling.queries.sites import find_site
 from profiling.queries.uploads import site_rules
-from profiling.services.intake.rules import change_rules
+from profiling.services.intake.rules import apply_here, change_rules
 from profiling.services.sites import site_named
 
 
@@ -50,6 +50,10 @@ class Command(DatabaseCommand):
 
         told = site.notices.values_list("pk", flat=True).first() or 0
         uploads, skipped = ingest_files(site, paths)
+        if site_rules(site).retention_days:  # old lines must not wait for a worker
+            from profiling.tasks import handler_for  # slow to import
+
+            apply_here(site, handler_for, may_erase=False)
         for upload in uploads:
             self.stdout.write(f"{upload.name}\n{upload.receipt.text()}")
         for said in (*skipped, *site.notices.filter(pk__gt=told)):

@@ -35,7 +35,7 @@ def ingest(work: Work) -> None:
         for upload, last in last_chunks.items():
             summarise_upload(upload, chunks)
             _count_through(upload, last)
-        queue_expiry(work.site)
+        queue_expiry(work.site, new)
 
 
 def _waiting_uploads(work: Work) -> dict[Upload, int]:

@@ -17,12 +17,13 @@ from profiling.services import jobs
 def queue_expiries() -> None:
     """For a worker to call now and then."""
     for site in Site.objects.filter(intake__rules__retention_days__gt=0):
-        queue_expiry(site)
+        queue_expiry(site, received_chunks(site))
 
 
-def queue_expiry(site: Site) -> None:
+def queue_expiry(site: Site, chunks: QuerySet[Chunk]) -> None:
+    """If any of the chunks is due."""
     rules = site_rules(site)
-    if rules.retention_days and due_chunks(site, cutoff_of(rules)).exists():
+    if rules.retention_days and due_chunks(site, cutoff_of(rules)).filter(pk__in=chunks).exists():
         jobs.enqueue(Job.Kind.EXPIRE, site)
 
 

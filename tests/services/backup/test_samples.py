@@ -15,12 +15,14 @@ from profiling.models.sites import Site
 from profiling.models.trends import Checkpoint
 from profiling.queries.runs import current_run, load_tree
 from profiling.queries.sessions import load_sessions
-from profiling.queries.uploads import site_rules
+from profiling.queries.uploads import is_built_like, site_rules
 from profiling.services.backup.restore import restore_backup
+from profiling.services.intake.retention import queue_expiries
 from profiling.services.intake.rules import change_rules
 from profiling.services.intake.uploads import receive
 from tests.support import sample as made
 from tests.support.api import ask, caller
+from tests.support.intake_sites import BUILDING, all_text, set_rules, stored_visits
 
 SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.backup"))
 
@@ -67,3 +69,36 @@ def assert_rebuilds_the_same(site, run_jobs):
     change_rules(site, rules)
     run_jobs("rebuild", "parse")
     assert visits() == before
+
+
+def test_an_upgrade_reads_the_uploads_again_while_the_pages_answer(
+    transactional_db, client, run_jobs
+):
+    restore_backup(SAMPLES[-1])
+    site = Site.objects.get(name=made.SITE)
+    client.post(reverse("login"), {"username": "owner", "password": made.PASSWORD})
+    rules = site_rules(site)
+    for _ in ("before", "after"):
+        for page in ("overview", "tree", "robots", "rules"):
+            assert client.get(reverse(page, args=[site.slug])).status_code == 200
+        run_jobs("rebuild", "parse", "auto_run")
+    assert is_built_like(site, rules)
+    assert not site.days.filter(history=b"").exists()
+    assert current_run(site).profiles.filter(label=made.PROFILE_LABEL, note="A note.").exists()
+
+
+def test_what_0_2_0_froze_keeps_its_page_views(transactional_db, run_jobs):
+    """Its log had 250 visits of /plant?ix=N and /about, and two of visitors with no assets."""
+    restore_backup(Path(__file__).with_name("samples") / "frozen" / "0.2.backup")
+    site = Site.objects.get()
+    before = stored_visits(site)
+    assert ["/cached"] in before  # which today's signs would not keep
+    assert "198.18.9.9" in all_text()  # in an agent
+    queue_expiries()
+    run_jobs(*BUILDING)
+    assert is_built_like(site, site_rules(site))
+    assert stored_visits(site) == before
+    assert "198.18." not in all_text()
+    set_rules(site, exclude=("/about",))
+    run_jobs(*BUILDING)
+    assert stored_visits(site) == [[url for url in urls if url != "/about"] for urls in before]
