@@ -53,8 +53,8 @@ class InferredRules:
 
     def describe(self) -> list[str]:
         listed = {
-            "The site's referrers name it": self.own_hosts,
-            "Pages fetch these by themselves (0 is any number)": self.background,
+            "A referrer on these hosts is a page of the site": self.own_hosts,
+            "Pages fetch these in the background (0 stands for any number)": self.background,
             f"{Reason.REFERRER_SPAM.label} comes from": self.spam_sources,
         }
         lists = (f"{title}: {_some(entries)}." for title, entries in listed.items() if entries)

@@ -8,6 +8,12 @@ from profiling.core.outcomes import Kind, Reason
 
 EXAMPLES_PRINTED = 5
 _ROBOTS = {reason.key: reason for reason in Reason if reason != Reason.STAFF}
+WRONG_CLOCK = "Wrong clock"
+EXPLANATIONS = {  # of the rows whose labels do not say it all
+    **{kind.label: kind.explanation for kind in Kind},
+    Reason.STAFF.label: "People who use the site's admin pages. They are left out of the audience.",
+    WRONG_CLOCK: "Dated in the future, or years away from the rest of their file.",
+}
 
 
 def printable(text: str) -> str:
@@ -59,7 +65,7 @@ class Receipt:
         return [
             *((kind.label, self.counts.get(kind.key, 0)) for kind in Kind),
             (Reason.STAFF.label, self.staff),
-            ("Wrong clock", self.misdated),
+            (WRONG_CLOCK, self.misdated),
             ("Unreadable", self.unreadable),
             ("Headers and blank lines", self.ignored),
             ("Robots", self.robots),

@@ -33,11 +33,17 @@ def robots(request: SiteRequest, site: Site) -> HttpResponseBase:
     people = request.GET.get("agents") == "people"
     overruled = [(entry, "People") for entry in rules.people_agents]
     overruled += [(entry, "Robot") for entry in rules.robot_agents]
+    totals = dict(reason_totals(site, period.first, period.last))
+    staff = {
+        "requests": totals.pop(Reason.STAFF, 0),
+        "are_counted": Reason.STAFF.key in rules.ignored_reasons,
+    }
     context = {
         "period": period,
         "has_logs": site.days.exists(),
         "people": people,
-        "reasons": _reasons(request, site, period, rules),
+        "reasons": _reasons(request, totals, rules),
+        "staff": staff,
         "agents": _agents(request, site, period, people),
         "overruled": [(entry, exact_text(entry), verdict) for entry, verdict in overruled],
     }
@@ -59,7 +65,11 @@ def use_reason(request: SiteRequest, site: Site) -> HttpResponseBase:
     form = ReasonForm(request.POST)
     if not form.is_valid():
         return HttpResponseBadRequest("There is no such reason.")
-    verb = "Go back to" if form.cleaned_data["used"] else "Stop"
+    is_used = form.cleaned_data["used"]
+    if form.cleaned_data["reason"] == Reason.STAFF.key:
+        sentence = "Leave staff out again." if is_used else "Count staff as part of the audience."
+        return _propose(request, site, form, sentence)
+    verb = "Go back to" if is_used else "Stop"
     return _propose(request, site, form, f"{verb} setting visitors aside for this reason.")
 
 
@@ -74,8 +84,7 @@ def _propose(
     return propose(request, site, rules, proposed, sentence, back)
 
 
-def _reasons(request: SiteRequest, site: Site, period: Period, rules: Rules) -> Table:
-    totals = dict(reason_totals(site, period.first, period.last))
+def _reasons(request: SiteRequest, totals: dict[Reason, int], rules: Rules) -> Table:
     rows = [
         {
             "key": reason.key,
@@ -87,6 +96,7 @@ def _reasons(request: SiteRequest, site: Site, period: Period, rules: Rules) -> 
         }
         for reason in Reason
         if reason in totals or reason.key in rules.ignored_reasons
+        if reason != Reason.STAFF
     ]
     columns = [
         Column("label", "Reason", template="uploads/reason_cell.html"),
@@ -104,6 +114,7 @@ def _agents(request: SiteRequest, site: Site, period: Period, people: bool) -> T
     rows = [
         row._asdict() | {"agent": row.agent or NO_AGENT, "reason": row.reason and row.reason.label}
         for row in agent_rows(site, period.first, period.last, robots=not people)
+        if row.reason != Reason.STAFF
     ]
     columns = [
         Column("agent", "User agent", template="uploads/agent_cell.html"),

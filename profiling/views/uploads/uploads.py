@@ -1,5 +1,6 @@
 """Uploading logs, and what became of their lines."""
 
+from dataclasses import replace
 from typing import BinaryIO, cast
 
 from django.contrib import messages
@@ -12,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from profiling.core.errors import InputError
 from profiling.core.logs.limits import MAX_UPLOAD_BYTES
+from profiling.core.sessions.receipt import EXPLANATIONS
 from profiling.models.intake import Upload
 from profiling.models.jobs import Job
 from profiling.models.sites import Site
@@ -81,7 +83,7 @@ def receipt(request: SiteRequest, site: Site, upload_id: int) -> HttpResponseBas
     def row(label: str, count: int, why: str = "") -> dict[str, object]:
         return {"label": label, "why": why, "lines": count, "share": count / max(counted.lines, 1)}
 
-    lines = [row(*each) for each in counted.rows()]
+    lines = [row(label, count, EXPLANATIONS.get(label, "")) for label, count in counted.rows()]
     robots = [row(why.label, count, why.explanation) for why, count in counted.robot_rows()]
     counts = [Column("lines", "Lines", "number"), Column("share", "Share of all", "bar")]
     reason = Column("label", "Reason", template="uploads/reason_cell.html")
@@ -90,7 +92,7 @@ def receipt(request: SiteRequest, site: Site, upload_id: int) -> HttpResponseBas
         "receipt": counted,
         "robots_url": link(request, "robots", **_days_of(upload)),
         "examples": counted.examples if request.is_owner else (),
-        "lines": Table(request, "lines", lines, [Column("label", "What it was"), *counts]),
+        "lines": Table(request, "lines", lines, [replace(reason, title="What it was"), *counts]),
         "robots": Table(
             request, "robots", robots, [reason, *counts], empty="No robots were found."
         ),
