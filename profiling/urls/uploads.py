@@ -1,6 +1,6 @@
-from django.urls import path
+from django.urls import path, re_path
 
-from profiling.views.uploads import proposals, robots, rules, uploads
+from profiling.views.uploads import exclusions, proposals, robots, rules, uploads
 
 site_patterns = [
     path("uploads/", uploads.upload_list, name="uploads"),
@@ -9,6 +9,17 @@ site_patterns = [
     path("uploads/<int:upload_id>/delete/", uploads.delete, name="upload-delete"),
     path("rules/", rules.rules, name="rules"),
     path("rules/proposal/", proposals.proposal, name="rules-proposal"),
+    re_path(
+        r"^rules/exclude/session/(?P<visitor>-?[0-9]{1,19})/(?P<start>-?[0-9]{1,10})/$",
+        exclusions.session,
+        name="session-exclude",
+    ),
+    path("rules/exclude/source/", exclusions.source, name="source-exclude"),
+    path(
+        "rules/exclude/profile/<int:run_id>/<int:number>/",
+        exclusions.profile,
+        name="profile-exclude",
+    ),
     path("rules/preview/", rules.format_preview, name="format-preview"),
     path("robots/", robots.robots, name="robots"),
     path("robots/agent/", robots.overrule, name="robot-overrule"),

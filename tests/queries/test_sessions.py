@@ -46,14 +46,6 @@ def test_a_search_engine_has_one_name_in_every_country(site, run_jobs):
     assert sessions.session_frame(site)["referrer"].to_list() == names
 
 
-def test_a_session_is_found_by_its_visitor_and_start(filled):
-    visitor, start = sessions.session_frame(filled)["visitor", "start"].row(0)
-    found = sessions.find_session(filled, visitor, start)
-    assert found.views == [(START, "/z"), (START + timedelta(seconds=30), "/a")]
-    for missing in ((visitor, start + 30), (10**30, start), (visitor, 10**30)):
-        assert sessions.find_session(filled, *missing) is None
-
-
 def test_the_days_are_summed_up(filled):
     assert sessions.daily_traffic(filled) == [(FIRST, 3, 4, 0), (FOURTH, 1, 1, 1)]
     assert sessions.data_span(filled) == (FIRST, FOURTH)

@@ -25,7 +25,7 @@ _INCIDENTAL = (
     r"(?:$|[_\[-]|by|url|uri|to)|^(?:s|query|next|continue|ts|timestamp|time|cb|nocache|rand|random"
     r"|ver|version|replytocom|add-to-cart|print|preview|width|height|size|colou?r|currency)$"
 )
-_OPAQUE_VALUE = (
+OPAQUE_VALUE = (
     rf"@|[0-9a-fA-F]{{20}}|[0-9a-zA-Z_]{{32}}|[0-9a-fA-F]{{8}}-[0-9a-fA-F]{{4}}-|^eyJ|{ADDRESS}"
     r"|^1[0-9]{9}(?:[0-9]{3})?$|^0\.[0-9]{6}"  # a time or a random number, to get past caches
 )
@@ -165,7 +165,7 @@ def _may_name_a_page() -> pl.Expr:
     is_search = (name == "q") & (pl.col("path") != "")
     is_barred = name.str.contains(f"{_TRACKING}|{SECRET_NAME}|{_INCIDENTAL}")
     is_opaque = (
-        value.str.contains(f"{_OPAQUE_VALUE}|%[01]")
+        value.str.contains(f"{OPAQUE_VALUE}|%[01]")
         | value.str.contains(MASK, literal=True)
         | (value.str.len_chars() > MAX_VALUE)
     )

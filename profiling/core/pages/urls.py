@@ -20,7 +20,7 @@ SEARCH_ENGINES = (
     r"|brave|kagi)\.[a-z.]{2,7}$|googlequicksearchbox"
 )
 _NATIONAL_SEARCH = r"^(?:[a-z]{2}\.)?(?:search\.)?(google|bing|yahoo|yandex)(?:\.[a-z]{2,3}){1,2}$"
-_SESSION_IN_PATH = r"(?i);(?:jsessionid|phpsessid|sid)=[^/]*|/\([a-z]\([a-z0-9]{16,}\)\)"
+SESSION_IN_PATH = r"(?i);(?:jsessionid|phpsessid|sid)=[^/]*|/\([a-z]\([a-z0-9]{16,}\)\)"
 _UNSHOWABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\udc80-\udcff]")
 _INDEX = r"(?i)/(?:(?:index\.(?:s?html?|php)|default\.(?:aspx?|html?)))?$"
 # Where frameworks fetch a page's data, and how to get the page's path from that.
@@ -71,7 +71,7 @@ def plain_hosts(hosts: pl.Series) -> pl.Series:
 def split_targets(targets: pl.Series) -> pl.DataFrame:
     """Each target's decoded and normalised `path`, and its `query` as it came."""
     parts = targets.str.splitn("#", 2).struct[0].str.splitn("?", 2).struct.unnest()
-    paths = decode(parts.to_series(0).str.replace_all(_SESSION_IN_PATH, "").str.head(MAX_PATH))
+    paths = decode(parts.to_series(0).str.replace_all(SESSION_IN_PATH, "").str.head(MAX_PATH))
     paths = paths.str.replace_all("//+", "/").replace("", "/")
     dotted = paths.str.contains(r"/\.\.?(?:/|$)").arg_true()
     if len(dotted):

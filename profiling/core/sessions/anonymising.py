@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from profiling.core.logs.requests import Parsed
-from profiling.core.pages.identity import SECRET_NAME
-from profiling.core.pages.urls import plain_hosts
+from profiling.core.pages.identity import OPAQUE_VALUE, SECRET_NAME
+from profiling.core.pages.urls import SESSION_IN_PATH, plain_hosts
 from profiling.core.patterns import matches
 from profiling.core.rules import Rules
 from profiling.core.visitors.lines import Lines
@@ -32,6 +32,29 @@ def anonymise(lines: Lines, rules: Rules) -> Lines:
         target=lines.target.renamed(_clean_urls(lines.target.values, rules)),
         referrer=lines.referrer.renamed(_clean_referrers(lines.referrer.values, rules)),
     )
+
+
+def redact(urls: pl.Series) -> pl.Series:
+    """Fit to be shown: with `…` for each value that is personal, looks it, or holds parameters.
+
+    >>> redact(pl.Series(["/a?p=2&gclid=x&to=%2Fb%3Fkey%3D1#top", "//me:pw@b.org/"])).to_list()
+    ['/a?p=2&gclid=…&to=…', '//b.org/']
+    """
+    urls = urls.str.replace(r"^([^/]*//)[^/?#]*@", "${1}").str.splitn("#", 2).struct[0]
+    path, query = urls.str.splitn("?", 2).struct.unnest()
+    parts = pl.element().str.splitn("=", 2).struct
+    name, value = parts[0], parts[1]
+    is_secret = name.str.to_lowercase().str.contains(_PERSONAL_NAME)
+    is_secret |= value.str.contains(f"{OPAQUE_VALUE}|{_EMAIL}|=|%(?:25)*3[dD]")
+    pair = (
+        pl.when(name.str.contains(f"{OPAQUE_VALUE}|{_EMAIL}|%(?:25)*3[dD]"))
+        .then(pl.lit("…"))
+        .when(is_secret & (value != ""))
+        .then(name + "=…")
+        .otherwise(pl.element())
+    )
+    shown = "?" + query.str.split("&").list.eval(pair).list.join("&")
+    return path.str.replace_all(SESSION_IN_PATH, "") + shown.fill_null("")
 
 
 def _clean_referrers(referrers: pl.Series, rules: Rules) -> pl.Series:

@@ -102,6 +102,12 @@ def _count_uses(views: pl.DataFrame) -> pl.DataFrame:
     return both[firsts].with_columns(views=np.bincount(groups[: len(views)], minlength=len(firsts)))
 
 
+def candidate_views(found: Classification) -> tuple[np.ndarray, pl.DataFrame, Pages]:
+    """The lines that may be page views, with their `DaySummary.views` and `pages`."""
+    rows = _Rows(found)
+    return rows.shown, rows.views(np.zeros(len(found.lines), np.int32)), rows.pages
+
+
 def _with_entries(visitors: pl.DataFrame, views: pl.DataFrame, pages: Pages) -> pl.DataFrame:
     """Add where each came from, and whether to the home page. Null if it has none of the views."""
     entries = views[group_by(views["visitor"].to_numpy())[1]]

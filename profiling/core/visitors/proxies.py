@@ -103,10 +103,19 @@ def rebuild_visitors(
     graph = coo_array((np.ones(len(rows), bool), (places, parent)), shape=(len(rows), len(rows)))
     chain, firsts = group_by(connected_components(graph, directed=False)[1])
     own = (lines.hash[rows[firsts]].view(np.int64) ^ times[firsts]).take(chain)
-    agents = hash_texts(mask_agents(lines.agent.values)).take(lines.agent.codes[rows])
     visitor, address, network = (
         each.copy() for each in (lines.visitor, lines.address, lines.network)
     )
-    visitor[rows] = own << 32 | agents & 0xFFFF_FFFF
+    visitor[rows] = own << 32 | _low_halves(lines).take(lines.agent.codes[rows])
     address[rows], network[rows] = own, own
     return replace(lines, visitor=visitor, address=address, network=network)
+
+
+def may_be_rebuilt_as(lines: Lines, visitor: int) -> np.ndarray:
+    """The lines of a rebuilt visitor's agent, which are all that its chain depends on."""
+    return (_low_halves(lines) == visitor & 0xFFFF_FFFF).take(lines.agent.codes)
+
+
+def _low_halves(lines: Lines) -> np.ndarray:
+    """For each distinct agent."""
+    return hash_texts(mask_agents(lines.agent.values)) & 0xFFFF_FFFF

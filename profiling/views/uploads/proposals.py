@@ -38,11 +38,18 @@ class RuleChange(NamedTuple):
 
 
 def propose(
-    request: SiteRequest, site: Site, base: Rules, proposed: Rules, sentence: str, back: str
+    request: SiteRequest,
+    site: Site,
+    base: Rules,
+    proposed: Rules,
+    sentence: str,
+    back: str,
+    more: dict[str, Any] | None = None,
 ) -> HttpResponseBase:
     """Answer an owner with the effect of a change from `base`, and a button that saves it.
 
     Saving and cancelling both lead to `back`. A POST that can affect nothing stored is saved now.
+    The template is also given `more`: alternatives, and another page to `cancel` to.
     """
     if proposed == base:
         messages.info(request, "The rules already say that.")
@@ -62,6 +69,7 @@ def propose(
         "has_retention": bool(base.retention_days or proposed.retention_days),
         "removes_format": bool(set(base.log_formats) - set(proposed.log_formats)),
         "rebuilds": rebuilds,
+        **(more or {}),
     }
     if rebuilds:
         from profiling.services.intake.effects import effect_of  # slow to import

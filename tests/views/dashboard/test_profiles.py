@@ -47,7 +47,7 @@ def test_sessions_are_listed_core_first_and_can_be_opened(client, home, run):
     rows = table.page.object_list
     assert [row["is_core"] for row in rows] == [True] * 6 + [False]
     opened = client.get(table.columns[0].href(rows[-1]))
-    assert [row["url"] for row in opened.context["views"].rows] == HALF_WAY
+    assert opened.context["views"].rows["url"].to_list() == HALF_WAY
     assert opened.context["share"].title == "Bike buyers"
 
 
