@@ -5,8 +5,7 @@ Every page imports this module, so polars is imported only where it is used.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
 from django.db.models import Count, Max, Min, QuerySet, Sum
@@ -14,13 +13,15 @@ from django.db.models import Count, Max, Min, QuerySet, Sum
 from profiling.core.sessions.summary import BEHIND_PROXY, NO_AGENTS, ONE_ADDRESS
 from profiling.models.intake import Day, Upload
 from profiling.models.sites import Site
+from profiling.queries.certainty import OUTDATED, Certainty
+from profiling.queries.uploads import is_current
 
 if TYPE_CHECKING:
     import polars as pl
 
     from profiling.core.sessions.table import Sessions
 
-RECENT_UPLOADS, RECENT_DAYS = 20, 7
+RECENT_UPLOADS, RECENT_DAYS = 20, 28
 
 
 class DayTraffic(NamedTuple):
@@ -28,16 +29,6 @@ class DayTraffic(NamedTuple):
     sessions: int
     page_views: int
     robot_requests: int
-
-
-@dataclass(frozen=True)
-class FoundSession:
-    visitor: int
-    start: datetime
-    end: datetime
-    referrer: str
-    device: str
-    views: list[tuple[datetime, str]]
 
 
 def days_between(site: Site, first: date | None = None, last: date | None = None) -> QuerySet[Day]:
@@ -63,24 +54,6 @@ def session_frame(site: Site, first: date | None = None, last: date | None = Non
 
     columns = ["day", "visitor", "time", "referrer", "device", "first"]
     return session_rows(_views(site, first, last, columns))
-
-
-def find_session(site: Site, visitor: int, start: int) -> FoundSession | None:
-    import polars as pl
-
-    try:
-        day = datetime.fromtimestamp(start, site.zone).date()
-    except (OverflowError, ValueError, OSError):
-        return None
-    if not -(2**63) <= visitor < 2**63:
-        return None
-    own = _views(site, day, day, ["visitor", "time", "url", "referrer", "device", "first"])
-    own = own.filter(visitor=visitor).filter(pl.when("first").then("time").forward_fill() == start)
-    if own.is_empty():
-        return None
-    views = [(datetime.fromtimestamp(at, UTC), url) for at, url in own["time", "url"].iter_rows()]
-    referrer, device = own["referrer", "device"].row(0)
-    return FoundSession(visitor, views[0][0], views[-1][0], referrer, device, views)
 
 
 def _views(site: Site, first: date | None, last: date | None, columns: list[str]) -> pl.DataFrame:
@@ -126,13 +99,24 @@ def site_totals(site: Site) -> dict[str, int]:
     return {"uploads": uploads, **site.days.aggregate(**sums)}
 
 
-def data_warnings(site: Site) -> list[str]:
-    """What may mislead whoever reads this site's profiles."""
+def certainty_of(site: Site, first: date | None, last: date | None) -> Certainty | None:
+    """None from an upgrade until the days have been built again."""
+    return Certainty.of(days_between(site, first, last)) if is_current(site) else None
+
+
+def data_warnings(site: Site, first: date | None = None, last: date | None = None) -> list[str]:
+    """What may mislead whoever reads this site's figures of a period, or of its newest weeks."""
     recent = site.uploads.order_by("-pk").values_list("warnings", flat=True)[:RECENT_UPLOADS]
     given = {warning for warnings in recent for warning in warnings}
     found = [warning for warning in (ONE_ADDRESS, NO_AGENTS) if warning in given]
-    if any(days_between(site).reverse().values_list("is_proxied", flat=True)[:RECENT_DAYS]):
-        found = [BEHIND_PROXY, *(warning for warning in found if warning != ONE_ADDRESS)]
+    if first is None and (span := data_span(site)):
+        first = span[1] - timedelta(days=RECENT_DAYS - 1)
+    if (certainty := certainty_of(site, first, last)) is None:
+        found.append(OUTDATED)
+    else:
+        if certainty.proxied_days:
+            found = [BEHIND_PROXY, *(warning for warning in found if warning != ONE_ADDRESS)]
+        found += certainty.warnings()
     days = site.days.aggregate(first=Min("day"), last=Max("day"), count=Count("day"))
     if days["count"] and (missing := (days["last"] - days["first"]).days + 1 - days["count"]):
         found.append(

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 
+from profiling.core.sessions.summary import BEHIND_PROXY, ONE_ADDRESS
 from profiling.models.runs import Run
+from profiling.queries.certainty import Certainty
 from profiling.queries.changes import DAYS_TO_JUDGE, ListedChange, recent_changes
 from profiling.queries.comparing import growth, shift
-from profiling.queries.sessions import daily_traffic, data_warnings, last_request_time
+from profiling.queries.sessions import certainty_of, daily_traffic, data_warnings, last_request_time
 from profiling.queries.totals import Totals
 from profiling.queries.traffic import site_traffic
 
@@ -65,4 +67,12 @@ class Summary:
 
     @cached_property
     def warnings(self) -> list[str]:
-        return data_warnings(self.site)
+        return data_warnings(self.site, self.period.first, self.period.last)
+
+    @cached_property
+    def certainty(self) -> Certainty | None:
+        return certainty_of(self.site, self.period.first, self.period.last)
+
+    @property
+    def lacks_addresses(self) -> bool:
+        return BEHIND_PROXY in self.warnings or ONE_ADDRESS in self.warnings
