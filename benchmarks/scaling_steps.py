@@ -24,7 +24,7 @@ from tests.support.intake_sites import ingest_file
 
 FIRST_DAY = date(2025, 1, 1)
 WARM_UP = Shape(lines_a_view=1, sessions_a_day=200, urls=100, days=3, uploads=1, sites=1)
-JOBS = {"auto_run": "Run", "track": "Track", "totals": "Totals", "recommend": "Recommendations"}
+JOBS = {"auto_run": "Run", "track": "Track", "recommend": "Recommendations"}
 
 
 def report(shapes: list[Shape]) -> None:

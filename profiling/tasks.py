@@ -26,7 +26,6 @@ HANDLERS: dict[str, str] = {
     Job.Kind.RUN: "runs.mining.mine_run",
     Job.Kind.PORTION: "runs.portions.mine_portion",
     Job.Kind.TRACK: "trends.tracking.track",
-    Job.Kind.TOTALS: "totals.count_totals",
     Job.Kind.RECOMMEND: "recommendations.learning.learn",
     Job.Kind.EVALUATE_RUN: "runs.evaluation.evaluate_run",
     Job.Kind.EVALUATE_TRACKING: "trends.evaluation.evaluate_tracking",

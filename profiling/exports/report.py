@@ -9,24 +9,23 @@ from django.template.loader import render_to_string
 from profiling.models.recommendations import Study
 from profiling.queries.page_use import page_list
 from profiling.queries.recommendations import best_links
+from profiling.queries.selection import Selection
 from profiling.queries.shares import Shares
 from profiling.queries.summary import Summary
-from profiling.queries.totals import Totals
-from profiling.queries.traits import Traits
 
 STYLES = Path(__file__).parents[1] / "static" / "profiling" / "css"
 SHEETS = ("theme.css", "palette.css", "layout.css", "parts.css", "tables.css", "report.css")
 ROWS, LANDINGS = 15, 5
 
 
-def report_html(totals: Totals, shares: Shares | None, study: Study | None) -> str:
-    summary = Summary(totals, shares.run if shares else None)
+def report_html(selection: Selection, shares: Shares | None, study: Study | None) -> str:
+    summary = Summary(selection)
     daily = zip(summary.days, summary.daily("sessions"), strict=True)
-    sessions = [count for day, count in daily if day not in totals.period.gaps]
+    sessions = [count for day, count in daily if day not in selection.period.gaps]
     context = {
         "styles": "".join((STYLES / sheet).read_text("utf-8") for sheet in SHEETS),
-        "site": totals.site,
-        "period": totals.period,
+        "site": selection.site,
+        "period": selection.period,
         "summary": summary,
         "sessions": sessions,
         "busiest": max(sessions, default=0),
@@ -35,8 +34,8 @@ def report_html(totals: Totals, shares: Shares | None, study: Study | None) -> s
         "changes": summary.changes[:ROWS],
         "study": study,
         "links": best_links(study)[:ROWS],
-        "pages": _top(page_list(totals), "views"),
-        "referrers": _top(Traits(totals).referrers(), "sessions"),
+        "pages": _top(page_list(selection), "views"),
+        "referrers": _top(selection.split("source"), "sessions"),
     }
     return render_to_string("dashboard/report.html", context)
 

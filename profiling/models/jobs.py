@@ -20,7 +20,6 @@ class Job(models.Model):
         RUN = "run", "Mining profiles"
         PORTION = "portion", "Mining a portion"
         TRACK = "track", "Tracking changes"
-        TOTALS = "totals", "Counting daily totals"
         RECOMMEND = "recommend", "Learning recommendations"
         EVALUATE_RUN = "evaluate_run", "Evaluating a run"
         EVALUATE_TRACKING = "evaluate_tracking", "Evaluating the tracker"
@@ -77,7 +76,7 @@ class Job(models.Model):
     @property
     def can_cancel(self) -> bool:
         """Stopping one of these would leave the pages at odds with what is stored or was asked."""
-        must_end = {self.Kind.REBUILD, self.Kind.DELETE_UPLOAD, self.Kind.EXPIRE, self.Kind.TOTALS}
+        must_end = {self.Kind.REBUILD, self.Kind.DELETE_UPLOAD, self.Kind.EXPIRE}
         return not self.is_finished and self.kind not in must_end
 
     @property

@@ -37,6 +37,9 @@ class Run(models.Model):
     first_day = models.DateField()
     last_day = models.DateField()
     settings = models.JSONField(default=dict)
+    filters = models.TextField(
+        db_default="", default="", help_text="Of the sessions mined, as in an address."
+    )
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
     finished = models.DateTimeField(null=True, help_text="Set with the tree, which never changes.")

@@ -1,76 +1,74 @@
 """What the sessions of a profile did in a period."""
 
-from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import polars as pl
 from polars import col
 
+from profiling.core.facts.dimensions import in_leaves
+from profiling.core.facts.table import Facts, texts
 from profiling.core.profiles import CORE_WEIGHT
-from profiling.core.totals import shelves
 from profiling.queries.profile_share import Share
-from profiling.queries.totals import Totals
+from profiling.queries.selection import Selection
 from profiling.queries.traffic import Traffic, by_day
-from profiling.queries.traits import Traits
+
+FEW_SESSIONS, ONE_VISITOR_SHARE = 5, 0.25  # from these on, one visitor's sessions are pointed out
 
 
 class Behaviour:
     def __init__(self, share: Share) -> None:
-        self.share, self.totals = share, share.shares.totals
-        self.leaves = [leaf.number for leaf in share.leaves]
+        self.share, self.selection = share, share.shares.selection
+        self.facts = self._own(self.selection.facts)
+        self.traffic = Traffic(self.facts)
 
-    @cached_property
-    def traffic(self) -> Traffic:
-        return Traffic.of(self.totals.rows(shelves.TRAFFIC, self.leaves))
+    def _own(self, facts: Facts) -> Facts:
+        return facts.filter(in_leaves(facts, [leaf.number for leaf in self.share.leaves]))
 
-    @cached_property
-    def traits(self) -> Traits:
-        return Traits(self.totals, self.leaves)
+    def split(self, name: str) -> pl.DataFrame:
+        return self.selection.split(name, self.facts)
+
+    @property
+    def by_one_visitor(self) -> int:
+        """The most sessions that one visitor has, if they are enough to shape the profile."""
+        most = self.facts.most_by_one_visitor
+        return most if most >= max(FEW_SESSIONS, ONE_VISITOR_SHARE * len(self.facts)) else 0
 
     @cached_property
     def pages(self) -> pl.DataFrame:
-        """Each page with its counts, and the share of the sessions that opened it."""
-        rows = self.totals.sums(shelves.OPENED, self.leaves)
-        return rows.with_columns(
-            url=self.totals.word("page"), share=col("sessions") / self.share.sessions
-        )
+        """Each page with its sessions, and their share."""
+        sessions = self.facts.count_pages(visitors=False)["sessions"]
+        used = np.flatnonzero(sessions)
+        rows = pl.DataFrame({"code": used, "url": texts(used), "sessions": sessions[used]})
+        return rows.with_columns(share=col("sessions") / len(self.facts))
 
     def distinctive_pages(self) -> pl.DataFrame:
         """Its pages, first those that it opens most beyond what all other sessions do."""
-        site = self.totals.under(None).sums(shelves.PAGES).select("page", everyone="sessions")
-        others = max(1, self.share.shares.sessions - self.share.sessions)
-        rows = self.pages.join(site, on="page", maintain_order="left")
-        rows = rows.with_columns(others=(col("everyone") - col("sessions")) / others)
-        return rows.sort(col("share") - col("others"), descending=True, maintain_order=True)
-
-    def ends(self, end: str) -> pl.DataFrame:
-        """The pages with "entries", or those with "exits", most first."""
-        rows = self.pages.filter(col(end) > 0).select("url", sessions=end)
-        rows = rows.with_columns(share=col("sessions") / col("sessions").sum())
-        return rows.sort("sessions", descending=True, maintain_order=True)
+        everyone = self.selection.facts.count_pages(visitors=False)["sessions"]
+        others = max(1, len(self.selection.facts) - len(self.facts))
+        opened = pl.lit(pl.Series(everyone)).gather("code") - col("sessions")
+        rows = self.pages.with_columns(others=opened / others)
+        return rows.sort(col("others") - col("share"), "url")
 
     def daily_before(self) -> list[int]:
         """Its sessions on each day of the period before, if the logs allow the comparison."""
-        if not self.totals.period.is_comparable:
+        if not self.selection.is_comparable:
             return []
-        before = self.totals.before
-        rows = before.daily(shelves.TRAFFIC, self.leaves)
-        return by_day(rows, "sessions", before.period.logged_days)
+        days = self.selection.period.previous.logged_days
+        return by_day(self._own(self.selection.compared.before), days)
 
     def members(self) -> pl.DataFrame:
-        return _described(self.totals, self.totals.daily(shelves.MEMBERS, self.leaves))
+        return _described(self.facts.sessions)
 
 
-def _described(totals: Totals, members: pl.DataFrame) -> pl.DataFrame:
-    weight = col("weight") / shelves.WEIGHT_SCALE
-    return members.with_columns(
+def _described(sessions: pl.DataFrame) -> pl.DataFrame:
+    return sessions.select(
+        *("visitor", "start", "views", "seconds", "entry", "exit", "profile"),
         time=pl.from_epoch("start").dt.replace_time_zone("UTC"),
-        weight=weight,
-        is_core=weight > CORE_WEIGHT,
-        entry=totals.word("entry"),
-        exit=totals.word("exit"),
+        weight=col("weight").cast(pl.Float64).round(3),
+        is_core=col("weight") > CORE_WEIGHT,
     )
 
 
@@ -82,8 +80,9 @@ def compared_pages(one: Behaviour, other: Behaviour) -> pl.DataFrame:
     return rows.sort("gap", "url", descending=[True, False])
 
 
-def placing_of(totals: Totals, day: date, visitor: int, start: int) -> dict[str, Any] | None:
-    """A session's profile and weight, as they were counted."""
-    members = replace(totals, period=totals.period.between(day, day)).daily(shelves.MEMBERS)
-    found = _described(totals, members.filter(visitor=visitor, start=start))
-    return found.row(0, named=True) if len(found) else None
+def placing_of(selection: Selection, day: date, visitor: int, start: int) -> dict[str, Any] | None:
+    """A session's profile and weight, whatever the period and the filters."""
+    if selection.run is None:
+        return None
+    found = selection.store.facts(day, day).sessions.filter(visitor=visitor, start=start)
+    return _described(found).row(0, named=True) if len(found) else None

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from profiling.queries.period import Period
-
 CHANCE = 2.58  # standard errors; chance goes further one time in a hundred
 
 
@@ -11,9 +9,9 @@ def ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-def growth(now: float | None, before: float | None, period: Period) -> float | None:
-    """The relative change, unless either period reaches past the logs and so counts too little."""
-    return now / before - 1 if now is not None and before and period.is_comparable else None
+def growth(now: float | None, before: float | None) -> float | None:
+    """The relative change. It misleads unless the selection `is_comparable`."""
+    return now / before - 1 if now is not None and before else None
 
 
 def shift(now: float | None, before: float | None) -> float | None:

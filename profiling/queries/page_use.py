@@ -3,76 +3,117 @@
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import polars as pl
 from polars import col
 
-from profiling.core.totals import shelves
-from profiling.core.totals.shelves import Side
+from profiling.core.facts.dimensions import DIMENSIONS
+from profiling.core.facts.table import Codes, Facts, texts
 from profiling.queries.comparing import growth_is_chance, ratio
+from profiling.queries.paths import LEFT, NAMES
+from profiling.queries.selection import Selection
 from profiling.queries.shares import Shares
-from profiling.queries.totals import Totals
-from profiling.queries.traffic import by_day
-from profiling.queries.traits import DIRECT
-
-LEFT = "Left the site"
+from profiling.queries.traffic import day_places
 
 
-def page_list(totals: Totals) -> pl.DataFrame:
-    pages = totals.sums(shelves.PAGES)
-    before = totals.before.sums(shelves.PAGES).select("page", before="views", earlier="sessions")
-    return pages.join(before, on="page", how="left", maintain_order="left").with_columns(
-        url=totals.word("page"),
-        is_chance=growth_is_chance(col("sessions").cast(float), col("earlier").cast(float)),
-        exit_share=col("exits") / col("sessions"),
-        growth=pl.when(totals.period.is_comparable).then(col("views") / col("before") - 1),
-    )
+def page_list(selection: Selection) -> pl.DataFrame:
+    """A row for each page, in order of URL."""
+    facts = selection.facts
+    counts = facts.count_pages()
+    used = np.flatnonzero(counts["sessions"])
+
+    def of_used(by_code: Codes) -> Codes:
+        return np.pad(by_code, (0, len(counts["sessions"])))[used]
+
+    pages = pl.DataFrame(
+        {
+            "url": texts(used),
+            "views": counts["page_views"][used],
+            "sessions": counts["sessions"][used],
+            "visitors": counts["visitors"][used],
+            "entries": of_used(np.bincount(facts.codes("entry"))),
+            "exits": of_used(np.bincount(facts.codes("exit"))),
+        }
+    ).with_columns(exit_share=col("exits") / col("sessions"))
+    if selection.is_comparable:
+        now, before = (
+            counts if each is facts else each.count_pages(visitors=False)
+            for each in selection.compared
+        )
+        views, earlier = (pl.Series(of_used(each["page_views"])) for each in (now, before))
+        pages = pages.with_columns(
+            growth=views / earlier.replace(0, None) - 1,
+            is_chance=growth_is_chance(of_used(now["sessions"]), of_used(before["sessions"])),
+        )
+    return pages.sort("url")
 
 
 class PageUse:
-    def __init__(self, totals: Totals, url: str) -> None:
-        self.totals = totals
-        self.only = [totals.words.index_of(url) or 0]
+    """One page, among some sessions."""
 
-    def counts(self, totals: Totals) -> dict[str, int]:
-        rows = totals.rows(shelves.ONE_PAGE, self.only)
-        return rows.select(shelves.PAGE_COUNTS).sum().row(0, named=True)
-
-    def daily_views(self) -> list[int]:
-        rows = self.totals.daily(shelves.ONE_PAGE, self.only)
-        return by_day(rows, "views", self.totals.period.logged_days)
-
-    def profiles(self, shares: Shares) -> list[dict[str, Any]]:
-        rows = shares.totals.sums(shelves.OPENERS, self.only)
-        total = int(rows["sessions"].sum())
-        return [
-            {
-                "profile": shares.by_number[number],
-                "sessions": sessions,
-                "share": sessions / total,
-                "reach": ratio(sessions, shares.by_number[number].sessions),
-            }
-            for number, sessions in rows.select("profile", "sessions").iter_rows()
-        ]
-
-    def sources(self) -> pl.DataFrame:
-        """Pages of the site and, for sessions that began here, referrers."""
-        rows = self._moves.filter(col("side") != Side.AFTER.value)
-        referrer = "Arrived: " + col("word").replace("", DIRECT.lower())
-        return _named(rows, col("side") == Side.BEFORE.value, referrer)
-
-    def destinations(self) -> pl.DataFrame:
-        return _named(self._moves.filter(side=Side.AFTER.value), col("other") > 0, pl.lit(LEFT))
+    def __init__(self, facts: Facts, url: str) -> None:
+        self.url = url
+        # Not as a pattern: a page's own URL may hold a `*`.
+        self._views = (facts.views["page"] == url).arg_true().to_numpy()
+        self._owners = facts.owners(self._views)
+        self._all, keep = facts, np.zeros(len(facts), np.bool_)
+        keep[self._owners] = True
+        self.openers = facts.filter(keep)
 
     @cached_property
-    def _moves(self) -> pl.DataFrame:
-        rows = self.totals.sums(shelves.MOVES, self.only)
-        return rows.with_columns(word=self.totals.word("other"))
+    def counts(self) -> dict[str, int]:
+        sessions = self.openers.sessions
+        return {
+            "views": len(self._owners),
+            "sessions": len(sessions),
+            "visitors": self.openers.visitors,
+            "entries": int((sessions["entry"] == self.url).sum()),
+            "exits": int((sessions["exit"] == self.url).sum()),
+        }
+
+    def daily_views(self, selection: Selection) -> list[int]:
+        days = selection.period.logged_days
+        return np.bincount(day_places(self._all, days)[self._owners], minlength=len(days)).tolist()
+
+    def profiles(self, shares: Shares) -> list[dict[str, Any]]:
+        rows = []
+        for row in shares.selection.split("profile", self.openers).iter_rows(named=True):
+            share = shares.by_number[int(row["value"])]
+            rows.append(row | {"profile": share, "reach": ratio(row["sessions"], share.sessions)})
+        return rows
+
+    def sources(self) -> pl.DataFrame:
+        """Pages of the site and, for sessions that began here, their sources."""
+        stops, offsets, here = self._stops
+        is_first = np.zeros(len(stops), np.bool_)
+        is_first[offsets[:-1]] = True
+        began = self.openers.codes("source")[here[offsets[:-1]]]
+        direct = DIMENSIONS["source"].blank.lower()
+        arrivals = _counted(began, False).with_columns(
+            name="Arrived: " + col("name").replace("", direct)
+        )
+        return _with_shares(_counted(stops[np.flatnonzero(here & ~is_first) - 1], True), arrivals)
+
+    def destinations(self) -> pl.DataFrame:
+        stops, offsets, here = self._stops
+        goes_on = here.copy()
+        goes_on[offsets[1:] - 1] = False
+        left = pl.DataFrame({"name": NAMES[LEFT], "views": self.counts["exits"], "is_page": False})
+        return _with_shares(_counted(stops[np.flatnonzero(goes_on) + 1], True), left)
+
+    @cached_property
+    def _stops(self) -> tuple[Codes, Codes, Codes]:
+        """As `Facts.stops`, and which of them are at this page."""
+        stops, offsets = self.openers.stops()
+        return stops, offsets, stops == self._all.views["page"].to_physical()[int(self._views[0])]
 
 
-def _named(moves: pl.DataFrame, is_page: pl.Expr, otherwise: pl.Expr) -> pl.DataFrame:
-    return moves.select(
-        "views",
-        is_page=is_page,
-        name=pl.when(is_page).then("word").otherwise(otherwise),
-        share=col("views") / col("views").sum(),
-    )
+def _counted(codes: Codes, is_page: bool) -> pl.DataFrame:
+    counts = np.bincount(codes)
+    used = np.flatnonzero(counts)
+    return pl.DataFrame({"name": texts(used), "views": counts[used]}).with_columns(is_page=is_page)
+
+
+def _with_shares(*moves: pl.DataFrame) -> pl.DataFrame:
+    rows = pl.concat(moves).filter(col("views") > 0).sort("name")
+    return rows.with_columns(share=col("views") / col("views").sum())

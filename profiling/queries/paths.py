@@ -1,54 +1,48 @@
 """Click paths: the first moves of some sessions, with all but the main pages folded into one."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from profiling.core.totals import shelves
-from profiling.core.totals.shelves import Columns
-from profiling.queries.totals import Only, Totals
+from profiling.core.facts.table import NO_PAGE, Codes, Facts, texts
 
+CLICKS = 3
 PAGES_IN_A_COLUMN = 4
-LEFT, OTHER = 0, -1  # in place of a page's number
+LEFT, OTHER = NO_PAGE, -2  # in place of a page's code
 NAMES = {LEFT: "Left the site", OTHER: "Other pages"}
 
 
-def click_paths(totals: Totals, leaves: Only) -> pl.DataFrame:
+def click_paths(facts: Facts) -> pl.DataFrame:
     """Click (from 1), page, next and sessions, with the pages' names in `source` and `target`."""
-    folded = fold(totals.columns(shelves.STEPS, leaves))
-    source, target = (
-        pl.col(end).replace_strict(NAMES, default=totals.word(end)) for end in ("page", "next")
+    stops, offsets = facts.stops()
+    at, ends = offsets[:-1], offsets[1:]
+    rows = []
+    sources, source_places = _column(stops[at], np.ones(len(at), np.bool_))
+    for click in range(1, CLICKS + 1):
+        at = at + 1
+        goes_on = at < ends
+        at, ends = at[goes_on], ends[goes_on]
+        targets, target_places = _column(stops[at], goes_on)
+        counts = np.bincount(source_places * len(targets) + target_places)
+        for pair in np.flatnonzero(counts).tolist():
+            source, target = divmod(pair, len(targets))
+            rows.append((click, *sources[source], *targets[target], int(counts[pair])))
+        sources, source_places = targets, target_places[goes_on]
+    names = ["click", "page", "source", "next", "target", "sessions"]
+    paths = pl.DataFrame(rows, names, orient="row")
+    return paths.sort(
+        "click", "sessions", "source", "target", descending=[False, True, False, False]
     )
-    return folded.with_columns(source=source, target=target)
 
 
-def fold(steps: Columns) -> pl.DataFrame:
-    """Each column keeps its few busiest pages; moves to and from the others are added up."""
-    # In numpy: grouping a million distinct moves first would take longer than a page may.
-    step, page, following, sessions = (steps[name] for name in ("step", "page", "next", "sessions"))
-    size = int(max(page.max(initial=0), following.max(initial=0))) + 1
-    # Both `arrivals` and `kept` have an entry for each column and page, at column × size + page.
-    first = step == 0
-    arrivals = np.bincount((step + 1) * size + following, sessions, size * len(shelves.PATH))
-    arrivals[:size] = np.bincount(page[first], sessions[first], size)
-    kept = np.concatenate([_main_pages(column) for column in arrivals.reshape(-1, size)])
-    moves = pl.DataFrame(
-        {
-            "click": step + 1,
-            "page": kept[step * size + page],
-            "next": kept[(step + 1) * size + following],
-            "sessions": sessions,
-        }
-    )
-    moves = moves.group_by("click", "page", "next").sum()
-    return moves.sort("click", -pl.col("sessions"), "page", "next")
-
-
-def _main_pages(arrivals: NDArray[Any]) -> NDArray[np.int32]:
-    """For each page, itself if it is one of the column's main pages, and OTHER if not."""
-    main = np.argsort(-arrivals[1:], kind="stable")[:PAGES_IN_A_COLUMN] + 1
-    kept = np.full(len(arrivals), OTHER, np.int32)
-    kept[main], kept[LEFT] = main, LEFT
-    return kept
+def _column(pages: Codes, goes_on: Codes) -> tuple[list[tuple[int, str]], Codes]:
+    """A column's boxes with their names, and the box of each session. Some went on to `pages`."""
+    arrivals = np.bincount(pages)
+    used = np.flatnonzero(arrivals)
+    ranked = pl.DataFrame({"code": used, "name": texts(used), "less": -arrivals[used]})
+    main = ranked.bottom_k(PAGES_IN_A_COLUMN, by=["less", "name"]).select("code", "name")
+    boxes = [*NAMES.items(), *main.rows()]
+    box_of = np.full(len(arrivals), list(NAMES).index(OTHER), np.int8)
+    box_of[main["code"].to_numpy()] = np.arange(len(NAMES), len(boxes))
+    places = np.full(len(goes_on), list(NAMES).index(LEFT), np.int8)
+    places[goes_on] = box_of[pages]
+    return boxes, places

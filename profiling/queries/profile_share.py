@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from profiling import wording
+from profiling.core.facts.dimensions import NO_PROFILE, UNASSIGNED
 from profiling.core.profiles import main_pages
 from profiling.models.runs import Profile
 from profiling.queries.comparing import growth, growth_is_chance, ratio, shift, shift_is_chance
@@ -19,7 +20,6 @@ from profiling.queries.traffic import thinned
 if TYPE_CHECKING:
     from profiling.queries.shares import Shares
 
-UNASSIGNED = 0
 LISTED_PAGES = 3
 LONGEST_URL = 60
 
@@ -31,6 +31,7 @@ class Share:
     shares: Shares = field(repr=False)
     profile: Profile | None
     daily: NDArray[np.int64]
+    sessions_compared: int  # those of the hours that the period before has too
     sessions_before: int
     parent: Share | None = field(default=None, repr=False)
     children: list[Share] = field(default_factory=list, repr=False)
@@ -41,7 +42,7 @@ class Share:
 
     @property
     def title(self) -> str:
-        return self.profile.title if self.profile else "No profile"
+        return self.profile.title if self.profile else NO_PROFILE
 
     @property
     def colour(self) -> int | None:
@@ -61,6 +62,10 @@ class Share:
         return int(self.daily.sum())
 
     @property
+    def visitors(self) -> int:
+        return self.shares.visitors_of(self)
+
+    @property
     def share(self) -> float | None:
         return ratio(self.sessions, self.shares.sessions)
 
@@ -77,15 +82,16 @@ class Share:
 
     @property
     def growth_is_chance(self) -> bool:
-        return growth_is_chance(self.sessions, self.sessions_before)
+        return growth_is_chance(self.sessions_compared, self.sessions_before)
 
     @property
     def growth(self) -> float | None:
-        return growth(self.sessions, self.sessions_before, self.shares.totals.period)
+        is_comparable = self.shares.selection.is_comparable
+        return growth(self.sessions_compared, self.sessions_before) if is_comparable else None
 
     @property
     def trend(self) -> list[float]:
-        period = self.shares.totals.period
+        period = self.shares.selection.period
         days = zip(period.logged_days, self.daily.tolist(), strict=True)
         return [] if period.is_brief else thinned([n for day, n in days if day not in period.gaps])
 

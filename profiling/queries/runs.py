@@ -34,9 +34,9 @@ def finished_runs(site: Site) -> QuerySet[Run]:
 def current_run(site: Site) -> Run | None:
     """The run that finished last, of those that reach as late a day as the last automatic one.
 
-    A look at an earlier period must not change the live site.
+    A look at an earlier period, or at filtered sessions, must not change the live site.
     """
-    runs = finished_runs(site)
+    runs = finished_runs(site).filter(filters="")
     latest_day = Subquery(runs.filter(automatic=True).values("last_day")[:1])
     return runs.filter(last_day__gte=Coalesce(latest_day, "last_day")).first()
 

@@ -48,14 +48,6 @@ def load_sessions(site: Site, first: date | None = None, last: date | None = Non
     return to_sessions(_views(site, first, last, ["visitor", "time", "url", "first"]))
 
 
-def session_frame(site: Site, first: date | None = None, last: date | None = None) -> pl.DataFrame:
-    """Day, start, end, visitor, referrer and device, in the order of `load_sessions`."""
-    from profiling.core.sessions.stored import session_rows
-
-    columns = ["day", "visitor", "time", "referrer", "device", "first"]
-    return session_rows(_views(site, first, last, columns))
-
-
 def _views(site: Site, first: date | None, last: date | None, columns: list[str]) -> pl.DataFrame:
     from profiling.core.sessions.stored import unpack_sessions
 
@@ -79,6 +71,10 @@ def data_span(site: Site) -> tuple[date, date] | None:
     """The first and the last day that have sessions."""
     span = site.days.filter(sessions__gt=0).aggregate(first=Min("day"), last=Max("day"))
     return (span["first"], span["last"]) if span["first"] else None
+
+
+def first_session_time(site: Site) -> datetime | None:
+    return site.sessions.order_by("day", "start").values_list("start", flat=True).first()
 
 
 def last_request_time(site: Site) -> datetime | None:

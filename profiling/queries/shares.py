@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from profiling.core.facts.dimensions import UNASSIGNED
+from profiling.core.facts.table import Facts
 from profiling.core.profiles import JOURNEY, LANDING
-from profiling.core.totals import shelves
-from profiling.models.runs import Run
 from profiling.queries.comparing import ratio
-from profiling.queries.profile_share import UNASSIGNED, Share
-from profiling.queries.totals import Totals
+from profiling.queries.profile_share import Share
+from profiling.queries.selection import Selection
+from profiling.queries.traffic import day_places
 
 POOR_FIT = 0.15  # the rise in the share of sessions without a profile
 SMALL_RUN = 5000  # sessions
@@ -24,21 +26,25 @@ TOO_BROAD = 1 / 12  # of all journeys
 class Shares:
     """The whole tree, siblings in order of their sessions in the period."""
 
-    def __init__(self, totals: Totals, run: Run) -> None:
-        self.run, self.totals = run, totals.under(run)
-        self.days: list[date] = totals.period.logged_days
-        profiles = {profile.number: profile for profile in run.profiles.defer("prototypes")}
-        numbers = [UNASSIGNED, *sorted(profiles)]
-        daily, before = self._count(numbers)
-        self.sessions, self.sessions_before = int(daily.sum()), int(before.sum())
-        row = {number: place for place, number in enumerate(numbers)}
+    def __init__(self, selection: Selection) -> None:
+        assert selection.run
+        self.selection, self.run = selection, selection.run
+        self.days: list[date] = selection.period.logged_days
+        profiles = selection.lookups.profiles
+        # A profile's row in the tables below. Its number may be far larger than the tree.
+        self._row = np.zeros(max(profiles, default=0) + 1, np.int32)
+        self._row[list(profiles)] = np.arange(1, len(profiles) + 1)
+        self._size = len(profiles) + 1
+        self._visitors: dict[int, NDArray[np.int64]] = {}
+        counts = self._count()
+        self.sessions, self.sessions_before = len(selection.facts), int(counts[:, -1].sum())
         for profile in sorted(profiles.values(), key=lambda profile: -profile.level):
             if profile.parent:
-                daily[row[profile.parent]] += daily[row[profile.number]]
-                before[row[profile.parent]] += before[row[profile.number]]
+                counts[self._row[profile.parent]] += counts[self._row[profile.number]]
         self.by_number = {
-            number: Share(self, profiles.get(number), daily[row[number]], int(before[row[number]]))
+            number: Share(self, profiles.get(number), own[:-2], int(own[-2]), int(own[-1]))
             for number in (*profiles, UNASSIGNED)
+            for own in [counts[self._row[number]]]
         }
         self.unassigned = self.by_number[UNASSIGNED]
         roots = self._link()
@@ -78,28 +84,48 @@ class Shares:
     def fit_poorly(self) -> bool:
         """Whether far more of these sessions fit no profile than of those that were mined."""
         now, mined = self.unassigned.share, self.run.placed_share
+        if self.selection.filters:  # a part of the sessions may well fit worse than all
+            return False
         return now is not None and mined is not None and now > 1 - mined + POOR_FIT
 
     @property
     def could_mine_more(self) -> bool:
         """Whether a small run places under half of its sessions, and left older logs unread."""
-        run, span = self.run, self.totals.period.span
+        run, span = self.run, self.selection.period.span
         has_older = span is not None and (run.first_day - span[0]).days > MUCH_OLDER
         return has_older and run.sessions < SMALL_RUN and 2 * run.unassigned > run.sessions
 
-    def _count(self, numbers: list[int]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """A row for each of the sorted numbers: its sessions by day, and in the period before."""
-        size = len(numbers)
-        daily, before = np.zeros((size, len(self.days)), np.int64), np.zeros(size, np.int64)
-        if self.days:
-            rows = self.totals.daily(shelves.TRAFFIC).select("profile", "day", "sessions")
-            profile, day, sessions = rows.to_numpy().T
-            day = day - self.days[0].toordinal()
-            kept = (day >= 0) & (day < len(self.days))  # the totals may lag behind a deletion
-            daily[np.searchsorted(numbers, profile[kept]), day[kept]] = sessions[kept]
-        earlier = self.totals.before.sums(shelves.TRAFFIC)
-        before[np.searchsorted(numbers, earlier["profile"])] = earlier["sessions"].to_numpy()
-        return daily, before
+    def visitors_of(self, share: Share) -> int:
+        """They do not add up as sessions do, so each level of the tree is counted by itself."""
+        level = len(share.ancestors)
+        if level not in self._visitors:
+            above = np.zeros(self._size, np.int32)
+            for each in self.by_number.values():
+                line = [*each.ancestors, each]
+                above[self._row[each.number]] = self._row[line[: level + 1][-1].number]
+            counts = self.selection.facts.count(above[self._rows], self._size)
+            self._visitors[level] = counts["visitors"]
+        return int(self._visitors[level][self._row[share.number]])
+
+    @cached_property
+    def _rows(self) -> NDArray[np.int32]:
+        return self._rows_of(self.selection.facts)
+
+    def _rows_of(self, facts: Facts) -> NDArray[np.int32]:
+        return self._row.take(facts.codes("profile"), mode="clip")  # the run may be deleted by now
+
+    def _count(self) -> NDArray[np.int64]:
+        """For each leaf its sessions on each day, and then in the two periods that are compared."""
+        facts, width = self.selection.facts, max(1, len(self.days))
+        cells = self._rows * width + day_places(facts, self.days)
+        daily = np.bincount(cells, minlength=self._size * width).reshape(-1, width)
+        compared = (
+            daily.sum(1)
+            if each is facts
+            else np.bincount(self._rows_of(each), minlength=self._size)
+            for each in self.selection.compared
+        )
+        return np.column_stack([daily[:, : len(self.days)], *compared])
 
     def _link(self) -> list[Share]:
         roots = []

@@ -5,61 +5,87 @@ from datetime import datetime, timedelta
 from functools import cached_property
 
 from profiling.core.sessions.summary import BEHIND_PROXY, ONE_ADDRESS
-from profiling.models.runs import Run
 from profiling.queries.certainty import Certainty
 from profiling.queries.changes import DAYS_TO_JUDGE, ListedChange, recent_changes
-from profiling.queries.comparing import growth, shift
-from profiling.queries.sessions import certainty_of, daily_traffic, data_warnings, last_request_time
-from profiling.queries.totals import Totals
-from profiling.queries.traffic import site_traffic
+from profiling.queries.comparing import growth, growth_is_chance, shift
+from profiling.queries.selection import Selection
+from profiling.queries.sessions import certainty_of, daily_traffic, data_warnings
+from profiling.queries.traffic import Traffic, by_day
 
 NEARLY_MIDNIGHT = timedelta(hours=2)
 
 
 @dataclass
 class Summary:
-    totals: Totals
-    run: Run | None  # whose names and colours the changes take
+    selection: Selection
 
     def __post_init__(self) -> None:
-        self.site, self.period = self.totals.site, self.totals.period
+        self.site, self.period = self.selection.site, self.selection.period
         self.days = self.period.logged_days
-        self.now, self.before = site_traffic(self.totals), site_traffic(self.totals.before)
-        both = daily_traffic(self.site, self.period.previous.first, self.period.last)
-        self._traffic = {row.day: row for row in both}
+        self.now = Traffic(self.selection.facts)
 
     def daily(self, count: str, earlier: bool = False) -> list[int]:
-        """A field of `DayTraffic` for each logged day, of this period or of the one before."""
+        """Sessions, visitors or page_views on each logged day, of this period or the one before."""
+        if earlier:
+            return by_day(self.selection.compared.before, self.period.previous.logged_days, count)
+        return by_day(self.selection.facts, self.days, count)
+
+    def daily_robots(self, earlier: bool = False) -> list[int]:
+        """Their requests. They have no sessions, so no filter applies."""
         days = self.period.previous.logged_days if earlier else self.days
-        return [getattr(self._traffic.get(day), count, 0) for day in days]
+        return [self._robots.get(day, 0) for day in days]
+
+    @cached_property
+    def _robots(self) -> dict[object, int]:
+        both = daily_traffic(self.site, self.period.previous.first, self.period.last)
+        return {row.day: row.robot_requests for row in both}
 
     @property
     def robot_requests(self) -> int:
-        return sum(self.daily("robot_requests"))
+        return sum(self.daily_robots())
 
-    @cached_property
+    @property
     def cut_off_at(self) -> datetime | None:
         """The time at which the logs end, if that leaves the period's last day incomplete."""
-        last = last_request_time(self.site)
+        last = self.selection.logs_stop
         is_inside = last and self.period.start <= last < self.period.end - NEARLY_MIDNIGHT
         return last if is_inside else None
 
+    @property
+    def begun_at(self) -> datetime | None:
+        """The time at which they begin, if that leaves the period before incomplete."""
+        first = self.selection.logs_start
+        return first if first and first > self.period.previous.start + NEARLY_MIDNIGHT else None
+
     @cached_property
     def change(self) -> dict[str, float | None]:
-        """Of each headline figure, against the period before."""
-        now, before, period = self.now, self.before, self.period
-        robots_before = sum(self.daily("robot_requests", earlier=True))
-        return {
-            "sessions": growth(now.sessions, before.sessions, period),
-            "views": growth(now.views, before.views, period),
-            "depth": growth(now.depth, before.depth, period),
-            "singles": shift(now.single_share, before.single_share),
-            "robots": growth(self.robot_requests, robots_before, period),
+        """Of each headline figure, against the same hours of the period before."""
+        now, before = map(Traffic, self.selection.compared)
+        grown = {
+            name: growth(getattr(now, name), getattr(before, name))
+            if self.selection.is_comparable
+            else None
+            for name in ("sessions", "visitors", "views", "depth")
         }
+        singles = shift(now.single_share, before.single_share)
+        return grown | {"singles": singles, "robots": self._robots_growth()}
+
+    @property
+    def is_chance(self) -> bool:
+        """Whether chance explains the change in sessions, and so in all that grows with them."""
+        return growth_is_chance(*map(len, self.selection.compared))
+
+    def _robots_growth(self) -> float | None:
+        """Their requests are kept by day, so a day that either period has in part is left out."""
+        if not self.period.is_comparable:
+            return None
+        pairs = list(zip(self.daily_robots()[::-1], self.daily_robots(True)[::-1], strict=False))
+        whole = pairs[bool(self.cut_off_at) : len(pairs) - bool(self.begun_at)]
+        return growth(sum(now for now, _ in whole), sum(before for _, before in whole))
 
     @cached_property
     def changes(self) -> list[ListedChange]:
-        return recent_changes(self.site, self.period.first, self.period.last, self.run)
+        return recent_changes(self.site, self.period.first, self.period.last, self.selection.run)
 
     @property
     def is_too_early(self) -> bool:

@@ -1,31 +1,38 @@
 """How much a site, a profile or a page was used."""
 
 import math
-from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 import numpy as np
-import polars as pl
 
+from profiling.core.facts.table import Codes, Facts
+from profiling.core.profiles import CORE_WEIGHT
+from profiling.core.sessions.days import to_day
 from profiling.core.streams.changes import WEEK
-from profiling.core.totals import shelves
 from profiling.queries.comparing import ratio
-from profiling.queries.totals import Totals
 
 SPARKLINE_POINTS = 45
+HOURS = 24
 
 
-@dataclass(frozen=True)
 class Traffic:
-    sessions: int = 0
-    views: int = 0
-    core: int = 0
-    singles: int = 0
-    seconds: int = 0
+    """The headline figures of some sessions."""
 
-    @classmethod
-    def of(cls, rows: pl.DataFrame) -> "Traffic":
-        return cls(*rows.select(shelves.TRAFFIC.counts).sum().row(0))
+    def __init__(self, facts: Facts) -> None:
+        self.facts, self.sessions = facts, len(facts)
+
+    @property
+    def visitors(self) -> int:
+        return self.facts.visitors
+
+    @cached_property
+    def views(self) -> int:
+        return int(self.facts.codes("views").sum())
+
+    @cached_property
+    def singles(self) -> int:
+        return int(np.count_nonzero(self.facts.codes("views") == 1))
 
     @property
     def depth(self) -> float | None:
@@ -36,25 +43,45 @@ class Traffic:
         return ratio(self.singles, self.sessions)
 
     @property
+    def returning_share(self) -> float | None:
+        return ratio(int(self.facts.sessions["returning"].sum()), self.sessions)
+
+    @property
     def core_share(self) -> float | None:
-        return ratio(self.core, self.sessions)
+        return ratio(int((self.facts.sessions["weight"] > CORE_WEIGHT).sum()), self.sessions)
 
     @property
     def duration(self) -> float | None:
         """Of sessions with several page views: a log cannot tell how long a last page was read."""
-        return ratio(self.seconds, self.sessions - self.singles)
+        return ratio(int(self.facts.codes("seconds").sum()), self.sessions - self.singles)
 
 
-def site_traffic(totals: Totals) -> Traffic:
-    return Traffic.of(totals.under(None).rows(shelves.TRAFFIC))
+def day_places(facts: Facts, days: list[date]) -> Codes:
+    """Each session's place in some days in a row.
+
+    A session that was stored after the days were listed counts for the nearest.
+    """
+    first = to_day(days[0]) if days else 0
+    return (facts.codes("day") - first).clip(0, max(0, len(days) - 1))
 
 
-def by_day(rows: pl.DataFrame, count: str, days: list[date]) -> list[int]:
-    """A count of daily rows for each of some days in a row, with zeros for the quiet ones."""
-    offsets = rows["day"].to_numpy() - (days[0].toordinal() if days else 0)
-    kept = (offsets >= 0) & (offsets < len(days))
-    sums = np.bincount(offsets[kept], rows[count].to_numpy()[kept], len(days))
-    return sums.astype(int).tolist()
+def by_day(facts: Facts, days: list[date], count: str = "sessions") -> list[int]:
+    """Sessions, visitors or page_views on each day, with zeros for the quiet ones."""
+    places = day_places(facts, days)
+    if count == "visitors":
+        return facts.count(places, len(days))[count][: len(days)].tolist()
+    ends = places.searchsorted(np.arange(len(days) + 1, dtype=places.dtype))
+    return np.diff(facts.offsets[ends] if count == "page_views" else ends).tolist()
+
+
+def by_hour(facts: Facts, days: list[date]) -> list[int]:
+    """Sessions in each hour of each day."""
+    places, size = day_places(facts, days) * HOURS + facts.codes("hour"), len(days) * HOURS
+    return np.bincount(places, minlength=size)[:size].tolist()
+
+
+def by_time_of_day(facts: Facts) -> list[int]:
+    return np.bincount(facts.codes("hour"), minlength=HOURS).tolist()
 
 
 def thinned(daily: list[int]) -> list[float]:

@@ -17,12 +17,11 @@ REST_TO_WORK = 4
 
 
 def sessions_changed(site: Site) -> None:
-    for kind in (Job.Kind.AUTO_RUN, Job.Kind.TRACK, Job.Kind.TOTALS, Job.Kind.RECOMMEND):
+    for kind in (Job.Kind.AUTO_RUN, Job.Kind.TRACK, Job.Kind.RECOMMEND):
         enqueue(kind, site, delay=max(QUIET_SECONDS, rest_left(site, kind)))
 
 
 def run_finished(site: Site) -> None:
-    enqueue(Job.Kind.TOTALS, site)
     enqueue(Job.Kind.RECOMMEND, site)
 
 

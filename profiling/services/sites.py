@@ -47,6 +47,8 @@ def free_slug(name: str) -> str:
 
 def delete_site(site: Site) -> None:
     """All at once. Its running jobs stop at their next step, as their rows are gone."""
+    from profiling.queries.store import forget_site  # polars, which most commands can do without
+
     for tries_left in reversed(range(DELETE_TRIES)):
         try:
             with erasing():
@@ -56,3 +58,4 @@ def delete_site(site: Site) -> None:
         except (IntegrityError, OperationalError):  # a row was added meanwhile, or a deadlock
             if not tries_left:
                 raise
+    forget_site(site.pk)

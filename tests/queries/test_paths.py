@@ -1,14 +1,15 @@
-import polars as pl
+from profiling.queries.paths import click_paths
+from profiling.queries.store import Store
+from tests.support.dashboard import FIRST_DAY, log_of, upload
 
-from profiling.queries.paths import LEFT, OTHER, fold
 
-
-def test_rare_pages_are_folded_together_and_no_session_is_lost():
-    there = [(0, 1, page, 10 * page) for page in range(2, 12)]
-    gone = [(1, page, LEFT, 10 * page) for page in range(2, 12)]
-    steps = pl.DataFrame(there + gone, ["step", "page", "next", "sessions"], orient="row")
-    second_pages = [(OTHER, 270), (11, 110), (10, 100), (9, 90), (8, 80)]
-    assert fold({column.name: column.to_numpy() for column in steps}).rows() == [
-        *((1, 1, page, sessions) for page, sessions in second_pages),
-        *((2, page, LEFT, sessions) for page, sessions in second_pages),
+def test_rare_pages_are_folded_together_and_a_reload_is_no_click(site, run_jobs):
+    visits = [["/", "/", f"/{page}"] for page in range(1, 7) for _ in range(page)]
+    upload(site, run_jobs, log_of([[*visits, ["/"]]]))
+    paths = click_paths(Store(site).facts(FIRST_DAY, FIRST_DAY))
+    second_pages = [("/6", 6), ("/5", 5), ("/4", 4), ("/3", 3), ("Other pages", 3)]
+    assert paths["click", "source", "target", "sessions"].rows() == [
+        *((1, "/", page, sessions) for page, sessions in second_pages),
+        (1, "/", "Left the site", 1),
+        *((2, page, "Left the site", sessions) for page, sessions in second_pages),
     ]

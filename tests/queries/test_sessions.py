@@ -4,6 +4,7 @@ import pytest
 
 from profiling.core.outcomes import Reason
 from profiling.queries import robots, sessions, uploads
+from profiling.queries.store import Store
 from tests.support.intake import DAY, GOOGLEBOT, HOUR, START, line, visit, visits
 from tests.support.intake_sites import ingest
 
@@ -30,20 +31,19 @@ def test_a_period_includes_both_its_ends(filled):
 
 
 def test_each_session_has_its_outside_referrer_and_its_device(filled):
-    frame = sessions.session_frame(filled, FIRST, FIRST)
-    assert frame["referrer", "device"].rows() == [
-        ("", "desktop"),
-        ("", "desktop"),
-        ("example.org", "phone"),
+    frame = Store(filled).facts(FIRST, FIRST).sessions
+    assert frame["source", "device", "seconds"].rows() == [
+        ("", "desktop", 30),
+        ("", "desktop", 0),
+        ("example.org", "phone", 0),
     ]
-    assert (frame["end"] - frame["start"]).to_list() == [30, 0, 0]
 
 
 def test_a_search_engine_has_one_name_in_every_country(site, run_jobs):
     hosts = ["www.google.co.uk", "google.de", "uk.search.yahoo.com", "mail.google.com"]
     ingest(site, [line(at=n, who=n, referrer=f"https://{host}/") for n, host in enumerate(hosts)])
     names = ["google.com", "google.com", "yahoo.com", "mail.google.com"]
-    assert sessions.session_frame(site)["referrer"].to_list() == names
+    assert Store(site).facts(FIRST, FIRST).sessions["source"].to_list() == names
 
 
 def test_the_days_are_summed_up(filled):
@@ -63,7 +63,7 @@ def test_robots_are_listed_with_their_reasons(filled):
 
 
 def test_an_empty_site_has_no_sessions(site):
-    assert len(sessions.load_sessions(site)) == len(sessions.session_frame(site)) == 0
+    assert len(sessions.load_sessions(site)) == len(Store(site).facts(FIRST, FOURTH)) == 0
     assert sessions.data_span(site) is sessions.last_request_time(site) is None
     assert not sessions.gone_urls(site)
     assert not sessions.data_warnings(site)

@@ -1,4 +1,4 @@
-"""Small sites with counted totals, and ways to read their pages."""
+"""Small sites with stored sessions, and ways to read their pages."""
 
 import csv
 import io
@@ -15,7 +15,6 @@ from profiling.core.synthetic.planted import midnight
 from profiling.models.jobs import Job
 from profiling.models.runs import Run
 from profiling.services.intake.uploads import receive
-from profiling.services.jobs import enqueue
 from profiling.services.runs.trees import publish_tree
 
 FIRST_DAY = date(2026, 3, 1)
@@ -60,18 +59,13 @@ def log_of(days, first_day=FIRST_DAY):
 
 def upload(site, run_jobs, log):
     received = receive(site, "access.log", io.BytesIO(log))
-    run_jobs(Job.Kind.INGEST, Job.Kind.PARSE, Job.Kind.TOTALS)
+    run_jobs(Job.Kind.INGEST, Job.Kind.PARSE)
     received.refresh_from_db()
     return received
 
 
 def publish(site, tree):
     return publish_tree(Run(site=site, first_day=FIRST_DAY, last_day=FIRST_DAY), tree)
-
-
-def count(site, run_jobs):
-    enqueue(Job.Kind.TOTALS, site)
-    run_jobs(Job.Kind.TOTALS)
 
 
 def exported(client, path, table, **query):

@@ -23,7 +23,6 @@ RESULTS = {
     "checkpoint": "md5(state)",
     "sighting": "number, sessions, name, weight",
     "change": "number, kind, since",
-    "totalspart": "shelf, shard, md5(whole), md5(daily)",
     "pagelist": "url, sessions, entries::text",
     "missinglink": "source, target, clicks_saved",
     "association": "source, target, sessions",

@@ -40,7 +40,7 @@ def everything(site):
     days = site.days.order_by("day")
     return {
         "visits": stored_visits(site),
-        "frame": sessions.session_frame(site).rows(),
+        "frame": list(rows.values_list("referrer", "device", "source", "campaign")),
         "digests": sessions.day_digests(site),
         "traffic": sessions.daily_traffic(site),
         "rows": list(rows.values_list("day", "visitor", "start", "end", "page_views", "entry")),

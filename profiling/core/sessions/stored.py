@@ -36,7 +36,17 @@ def unpack_sessions(
     blobs: Iterable[Blob], columns: list[str] = NO_SESSIONS.columns
 ) -> pl.DataFrame:
     empty = NO_SESSIONS.select(columns)
-    return pl.concat([empty, *(day.cast(empty.schema) for day in unpack(blobs, columns))])
+    return pl.concat([empty, *(_unpack_day(blob, empty.schema) for blob in blobs if blob)])
+
+
+def _unpack_day(blob: Blob, schema: pl.Schema) -> pl.DataFrame:
+    try:
+        (day,) = unpack([blob], schema.names())
+    except pl.exceptions.ColumnNotFoundError:  # an earlier release's, until it is built again
+        (day,) = unpack([blob])
+        blanks = {name: "" if kind == pl.Categorical else 0 for name, kind in schema.items()}
+        day = day.with_columns(**{n: pl.lit(blank) for n, blank in blanks.items() if n not in day})
+    return day.select(schema.names()).cast(schema)
 
 
 def by_start_day(views: pl.DataFrame) -> dict[int, pl.DataFrame]:

@@ -7,13 +7,12 @@ from profiling.models.jobs import Job
 Kind = Job.Kind
 
 WRITE_SESSIONS = frozenset({Kind.INGEST, Kind.REBUILD, Kind.DELETE_UPLOAD, Kind.EXPIRE})
-SHORT = frozenset({Kind.INGEST, Kind.TRACK, Kind.TOTALS})
+SHORT = frozenset({Kind.INGEST, Kind.TRACK})
 
 # A job waits while its input is about to change, so several uploads in a row cause one of each.
 WAITS_FOR = {
     Kind.AUTO_RUN: WRITE_SESSIONS,
     Kind.TRACK: WRITE_SESSIONS,
-    Kind.TOTALS: WRITE_SESSIONS | {Kind.AUTO_RUN},
     Kind.RECOMMEND: WRITE_SESSIONS | {Kind.AUTO_RUN, Kind.TRACK},
 }
 # But only for changes asked for this soon after it, so that a stream of uploads cannot starve it.

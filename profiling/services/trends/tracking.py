@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import pairwise
 
+from profiling.core.facts.blocks import plan_blocks
 from profiling.core.sessions.table import Sessions
 from profiling.core.streams import trends as core
 from profiling.core.streams.state import dump_trends, load_trends
-from profiling.core.totals.blocks import plan_blocks
 from profiling.models.sites import Site
 from profiling.models.trends import Checkpoint, TrackedDay
 from profiling.queries.sessions import daily_traffic, day_digests, load_sessions

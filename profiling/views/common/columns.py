@@ -94,6 +94,7 @@ class Column:
 
 
 SESSIONS = Column("sessions", "Sessions", "number")
+VISITORS = Column("visitors", "Visitors", "number")
 SHARE = Column("share", "Share", "bar")
 
 

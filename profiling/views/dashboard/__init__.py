@@ -1,1 +1,1 @@
-"""The pages that read daily totals: the overview, profiles and pages."""
+"""The pages that count sessions: the overview, profiles and pages."""

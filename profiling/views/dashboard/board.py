@@ -1,4 +1,4 @@
-"""What the views of daily totals share."""
+"""What the views that count sessions share."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,11 +10,13 @@ from django.http import Http404, HttpResponseBase
 from profiling.models.recommendations import Study
 from profiling.models.runs import Run
 from profiling.models.sites import Site
+from profiling.queries.period import Period
 from profiling.queries.profile_share import Share
 from profiling.queries.recommendations import live_study
+from profiling.queries.runs import chosen_run
+from profiling.queries.selection import Selection
 from profiling.queries.shares import Shares
 from profiling.queries.studies import shown_study
-from profiling.queries.totals import Totals, shown_run
 from profiling.views.common.access import site_view
 from profiling.views.common.addresses import asked_period, has_range, link
 from profiling.views.common.columns import Column, page_column
@@ -25,18 +27,21 @@ from profiling.views.common.types import SiteRequest, View
 
 @dataclass
 class Dashboard:
-    """One request's site, period and run."""
+    """One request's site, run and selection of sessions."""
 
     request: SiteRequest
     site: Site
     run: Run | None
-    totals: Totals
+    selection: Selection
+
+    @property
+    def period(self) -> Period:
+        return self.selection.period
 
     @cached_property
     def shares(self) -> Shares | None:
-        """None until a run is mined and counted."""
-        is_counted = self.run is not None and self.totals.under(self.run).are_counted()
-        return Shares(self.totals, self.run) if self.run and is_counted else None
+        """None until a run is mined."""
+        return Shares(self.selection) if self.run else None
 
     @property
     def tree(self) -> Shares:
@@ -54,7 +59,7 @@ class Dashboard:
         """For a card: the study that its link leads to, if that is made yet."""
         live, run_id = live_study(self.site), self.request.GET.get("run")
         if has_range(self.request):
-            return shown_study(self.site, live, self.totals.period, run_id).study
+            return shown_study(self.site, live, self.period, run_id).study
         return live
 
     def link(self, view: str, *args: object, **query: object) -> str:
@@ -70,7 +75,7 @@ class Dashboard:
         return Table(self.request, name, rows, columns, **options)
 
     def show(self, template: str, **context: Any) -> HttpResponseBase:
-        shared = {"board": self, "run": self.run, "period": self.totals.period}
+        shared = {"board": self, "run": self.run, "period": self.period}
         return show(self.request, template, shared | context)
 
 
@@ -82,10 +87,9 @@ def dashboard_view(title: str, needs_profiles: bool = False) -> Callable[[View],
         def with_board(
             request: SiteRequest, site: Site, run_id: int | None = None, **arguments: Any
         ) -> HttpResponseBase:
-            totals = Totals(site, asked_period(request))
-            board = Dashboard(request, site, _run_of(request, site, run_id), totals)
-            is_ready = totals.period.span and totals.are_counted()
-            if not is_ready or (needs_profiles and board.shares is None):
+            period, run = asked_period(request), _run_of(request, site, run_id)
+            board = Dashboard(request, site, run, Selection.of(site, period, run))
+            if not period.span or (needs_profiles and run is None):
                 return board.show("dashboard/not_ready.html", title=title)
             return view(board, **arguments)
 
@@ -96,10 +100,10 @@ def dashboard_view(title: str, needs_profiles: bool = False) -> Callable[[View],
 
 def _run_of(request: SiteRequest, site: Site, run_id: int | None) -> Run | None:
     """A run in the path wins. Unless it is the one shown anyway, the page's links keep it."""
-    run = shown_run(site, request.GET.get("run"))
+    run = chosen_run(site, request.GET.get("run"))
     if run_id is None or (run and run.pk == run_id):
         return run
     query = request.GET.copy()
     query["run"] = str(run_id)
     request.GET = query  # type: ignore[assignment]
-    return shown_run(site, str(run_id))
+    return chosen_run(site, str(run_id))

@@ -5,7 +5,7 @@ from profiling.charts.traffic import day_chart, hourly_chart, robots_chart
 from profiling.queries.recommendations import best_links
 from profiling.queries.shares import Shares
 from profiling.queries.summary import Summary
-from profiling.queries.traits import Traits, hourly_sessions
+from profiling.queries.traffic import by_hour
 from profiling.views.common.addresses import asked_choice, between
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 from profiling.views.dashboard.share_tables import profile_table, trait_tables
@@ -16,7 +16,7 @@ LINKS = 4
 
 @dashboard_view("Overview")
 def overview(board: Dashboard) -> HttpResponseBase:
-    summary, study = Summary(board.totals, board.run), board.quoted_study()
+    summary, study = Summary(board.selection), board.quoted_study()
     shown = asked_choice(board.request, "chart", CHARTS, "sessions")
     return board.show(
         "dashboard/overview.html",
@@ -27,7 +27,7 @@ def overview(board: Dashboard) -> HttpResponseBase:
         study=study,
         links=best_links(study)[:LINKS],
         **(_who(board, board.shares) if board.shares else {}),
-        **trait_tables(board, Traits(board.totals)),
+        **trait_tables(board, board.selection.facts),
     )
 
 
@@ -42,10 +42,10 @@ def _chart(board: Dashboard, summary: Summary, shown: str) -> Chart:
     """A click on a day shows that day."""
     period, days = summary.period, summary.days
     if period.is_brief and shown == "sessions":
-        return hourly_chart(period, hourly_sessions(summary.totals))
+        return hourly_chart(period, by_hour(board.selection.facts, days))
     if shown == "robots":
-        chart = robots_chart(days, summary.daily("page_views"), summary.daily("robot_requests"))
+        chart = robots_chart(days, summary.daily("page_views"), summary.daily_robots())
     else:
-        before = summary.daily(shown, earlier=True) if period.is_comparable else []
+        before = summary.daily(shown, earlier=True) if board.selection.is_comparable else []
         chart = day_chart(CHARTS[shown], period, summary.daily(shown), before)
     return chart.linked([board.link("overview", **between(day, day)) for day in days])

@@ -11,7 +11,7 @@ from profiling.queries.page_use import PageUse, page_list
 from profiling.queries.recommendations import best_links, page_recommendations
 from profiling.queries.shares import Shares
 from profiling.views.common.addresses import asked_text
-from profiling.views.common.columns import SESSIONS, SHARE, Column
+from profiling.views.common.columns import SESSIONS, SHARE, VISITORS, Column
 from profiling.views.common.tables import Table
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 from profiling.views.dashboard.share_tables import SHORT
@@ -24,33 +24,38 @@ def pages(board: Dashboard) -> HttpResponseBase:
     columns = [
         board.url_column(),
         Column("views", "Page views", "number"),
-        *([change] if board.totals.period.is_comparable else []),
+        *([change] if board.selection.is_comparable else []),
         SESSIONS,
+        VISITORS,
         Column("entries", "Began here", "number"),
         Column("exits", "Ended here", "number"),
         Column("exit_share", "Exit rate", "bar", help="The share of its sessions that ended on it"),
     ]
-    rows = page_list(board.totals)
+    rows = page_list(board.selection)
     table = board.table("pages", rows, columns, sort="-views", size=25, search=["url"])
     return board.show("dashboard/pages.html", pages=table)
 
 
 @dashboard_view("Page")
 def page(board: Dashboard) -> HttpResponseBase:
-    url, totals = asked_text(board.request, "url"), board.totals
-    use = PageUse(totals, url)
-    counts, before = use.counts(totals), use.counts(totals.before)
-    if not counts["views"]:
+    url, selection = asked_text(board.request, "url"), board.selection
+    use = PageUse(selection.facts, url)
+    if not (counts := use.counts)["views"]:
         return board.show("dashboard/page.html", url=url)
+    now, before = (
+        counts if each is selection.facts else PageUse(each, url).counts
+        for each in selection.compared
+    )
+    change = {name: growth(now[name], before[name]) for name in counts}
     study = board.quoted_study()
     return board.show(
         "dashboard/page.html",
         url=url,
         counts=counts,
-        change={name: growth(counts[name], before[name], totals.period) for name in counts},
-        is_chance=growth_is_chance(counts["sessions"], before["sessions"]),
+        change=change if selection.is_comparable else dict.fromkeys(change),
+        is_chance=growth_is_chance(now["sessions"], before["sessions"]),
         exit_share=ratio(counts["exits"], counts["sessions"]),
-        trend=day_chart("Page views", totals.period, use.daily_views()),
+        trend=day_chart("Page views", board.period, use.daily_views(selection)),
         profiles=_profiles(board, use, board.shares) if board.shares else None,
         sources=_moves(board, "sources", "From", use.sources()),
         destinations=_moves(board, "destinations", "To", use.destinations()),
@@ -65,6 +70,7 @@ def _profiles(board: Dashboard, use: PageUse, shares: Shares) -> Table:
         Column("profile", "Profile", "profile", lambda row: board.profile_link(row["profile"])),
         Column("profile__kind", "Kind"),
         SESSIONS,
+        VISITORS,
         SHARE,
         Column("reach", "Of the profile", "percent", help="The share of its sessions that open it"),
     ]

@@ -9,7 +9,7 @@ from profiling.core.profiles import CORE_WEIGHT
 from profiling.queries.behaviour import Behaviour
 from profiling.queries.paths import LEFT, click_paths
 from profiling.queries.recommendations import profile_associations, profile_recommendations
-from profiling.queries.traits import Traits, hourly_sessions
+from profiling.queries.traffic import by_hour, by_time_of_day
 from profiling.views.common.columns import SESSIONS, Column
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 from profiling.views.dashboard.share_tables import (
@@ -41,7 +41,7 @@ def profile(board: Dashboard, number: int) -> HttpResponseBase:
 
 
 def _pages(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
-    entries, exits = behaviour.ends("entries"), behaviour.ends("exits")
+    entries, exits = behaviour.split("entry"), behaviour.split("exit")
     columns = [
         board.url_column(),
         Column("share", "This profile", "bar", help="The share of its sessions that opened it"),
@@ -49,15 +49,15 @@ def _pages(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
     ]
     return {
         "apart": board.table("pages", behaviour.distinctive_pages(), columns, size=SHORT),
-        "entries": breakdown(board, "entries", entries, board.url_column()),
-        "exits": breakdown(board, "exits", exits, board.url_column()),
+        "entries": breakdown(board, "entries", entries, board.url_column(key="value")),
+        "exits": breakdown(board, "exits", exits, board.url_column(key="value")),
         "main_entry": entries.row(0, named=True),
         "main_exit": exits.row(0, named=True),
     }
 
 
 def _paths(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
-    paths = click_paths(behaviour.totals, behaviour.leaves)
+    paths = click_paths(behaviour.facts)
     if (paths["next"] == LEFT).all():
         return {}
     columns = [
@@ -73,20 +73,20 @@ def _paths(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
 
 
 def _visits(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
-    share, traits = behaviour.share, behaviour.traits
+    share, everyone = behaviour.share, board.selection.facts
     tint = colour(share.colour)
-    expected = [part * share.sessions for part in Traits(board.totals).hours()]
+    expected = [count * share.sessions / len(everyone) for count in by_time_of_day(everyone)]
     return {
         "traffic": behaviour.traffic,
         "trend": _trend(behaviour, tint),
-        "hours": time_of_day_chart(traits.hours("sessions"), expected, tint),
-        **trait_tables(board, traits),
+        "hours": time_of_day_chart(by_time_of_day(behaviour.facts), expected, tint),
+        **trait_tables(board, behaviour.facts),
     }
 
 
 def _trend(behaviour: Behaviour, tint: str) -> Chart:
-    period = behaviour.totals.period
+    period = behaviour.selection.period
     if period.is_brief:
-        return hourly_chart(period, hourly_sessions(behaviour.totals, behaviour.leaves), tint)
+        return hourly_chart(period, by_hour(behaviour.facts, period.logged_days), tint)
     daily = behaviour.share.daily.tolist()
     return day_chart("Sessions", period, daily, behaviour.daily_before(), tint)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpResponseBase
 
+from profiling.core.facts.dimensions import DIMENSIONS
 from profiling.queries.behaviour import Behaviour, compared_pages
 from profiling.queries.profile_share import Share
 from profiling.views.common.columns import Column
@@ -35,15 +36,9 @@ def compare(board: Dashboard) -> HttpResponseBase:
 
 
 def _side(field: str, share: Share, behaviour: Behaviour) -> dict[str, Any]:
-    tops = {
-        "entry": behaviour.ends("entries"),
-        "exit": behaviour.ends("exits"),
-        "referrer": behaviour.traits.referrers(),
-        "device": behaviour.traits.devices(),
-    }
-    commonest = {
-        name: rows.row(rows["sessions"].arg_max() or 0, named=True)
-        for name, rows in tops.items()
-        if len(rows)
-    }
+    commonest = {}
+    for name in ("entry", "exit", "source", "device") if share.sessions else ():
+        row = behaviour.split(name).row(0, named=True)
+        label = DIMENSIONS[name].label(row["value"], behaviour.selection.lookups)
+        commonest[name] = {"label": label, "share": row["share"]}
     return {"field": field, "share": share, "traffic": behaviour.traffic, **commonest}

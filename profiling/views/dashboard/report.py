@@ -7,7 +7,7 @@ from profiling.views.dashboard.board import Dashboard, dashboard_view
 
 @dashboard_view("Report")
 def report(board: Dashboard) -> HttpResponse:
-    period = board.totals.period
+    period = board.period
     filename = f"{board.site.slug}-{period.first}-to-{period.last}.html"
-    html = report_html(board.totals, board.shares, board.quoted_study())
+    html = report_html(board.selection, board.shares, board.quoted_study())
     return HttpResponse(html, headers=attachment(filename))

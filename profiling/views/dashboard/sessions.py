@@ -38,7 +38,7 @@ def session(board: Dashboard, visitor: str, start: str) -> HttpResponseBase:
     if found is None:
         raise Http404("This site has no such session.")
     day = timezone.localdate(found.start)
-    placing = placing_of(board.totals.under(board.run), day, int(visitor), int(start))
+    placing = placing_of(board.selection, day, int(visitor), int(start))
     share = board.share(placing["profile"]) if placing and board.shares else None
     return board.show(
         "dashboard/session.html",

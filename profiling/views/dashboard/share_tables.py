@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from profiling.core.facts.dimensions import DIMENSIONS
+from profiling.core.facts.table import Facts
 from profiling.queries.profile_share import Share
-from profiling.queries.traits import Traits
-from profiling.views.common.columns import SESSIONS, SHARE, Column
+from profiling.views.common.columns import SESSIONS, SHARE, VISITORS, Column
 from profiling.views.common.tables import Table
 from profiling.views.dashboard.board import Dashboard
 
@@ -36,22 +37,28 @@ def profile_table(
     columns = [
         Column("title", "Profile", template="dashboard/cells/profile.html"),
         *extra,
-        *([] if board.totals.period.is_brief else [TREND]),
+        *([] if board.period.is_brief else [TREND]),
         SESSIONS,
+        VISITORS,
         Column("share", "Share", "percent"),
         *shift_columns(board),
     ]
     return board.table(name, shares, columns, sort="-sessions", size=size, empty=empty)
 
 
-def trait_tables(board: Dashboard, traits: Traits) -> dict[str, Table]:
-    source = Column("name", "From", "url")
+def trait_tables(board: Dashboard, facts: Facts) -> dict[str, Table]:
+    def table(name: str, by: str, title: str) -> Table:
+        dimension = DIMENSIONS[by]
+        label = pl.col("value").replace({"": dimension.blank, **dimension.labels})
+        rows = board.selection.split(by, facts).with_columns(name=label)
+        return breakdown(board, name, rows, Column("name", title, "url"))
+
     return {
-        "referrers": breakdown(board, "referrers", traits.referrers(), source),
-        "devices": breakdown(board, "devices", traits.devices(), Column("name", "Device")),
+        "referrers": table("referrers", "source", "From"),
+        "devices": table("devices", "device", "Device"),
     }
 
 
 def breakdown(board: Dashboard, name: str, rows: pl.DataFrame, first: Column) -> Table:
     """Sessions split by one thing, such as their referrer."""
-    return board.table(name, rows, [first, SESSIONS, SHARE], sort="-sessions", size=SHORT)
+    return board.table(name, rows, [first, SESSIONS, VISITORS, SHARE], sort="-sessions", size=SHORT)

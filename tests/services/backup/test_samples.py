@@ -20,6 +20,7 @@ from profiling.services.backup.restore import restore_backup
 from profiling.services.intake.retention import queue_expiries
 from profiling.services.intake.rules import change_rules
 from profiling.services.intake.uploads import receive
+from profiling.tasks import HANDLERS
 from tests.support import sample as made
 from tests.support.api import ask, caller
 from tests.support.intake_sites import BUILDING, all_text, set_rules, stored_visits
@@ -39,11 +40,12 @@ def test_a_releases_data_opens_and_can_be_built_on(path, transactional_db, clien
     assert len(sessions) == site.sessions.count() > 500
     assert load_tree(run).profiles[0].name == made.PROFILE_LABEL
     assert load_tree(run).assign(sessions).profiles.any()
+    assert set(site.jobs.values_list("kind", flat=True)) <= set(HANDLERS)
     run_jobs("recommend")  # an upgrade may have dropped the recommender
     assert ask(caller(made.TOKENS["read"]), {"urls": ["/"]}).json()["recommendations"]
 
     client.post(reverse("login"), {"username": "owner", "password": made.PASSWORD})
-    for page in ("overview", "tree", "trends", "links", "uploads", "robots"):
+    for page in ("overview", "pages", "tree", "trends", "links", "uploads", "robots"):
         assert client.get(reverse(page, args=[site.slug])).status_code == 200
 
     checkpoint = Checkpoint.objects.filter(day__site=site).latest("day__day")

@@ -70,7 +70,7 @@ def test_a_stream_of_uploads_does_not_starve_the_updates(site):
     follow_ups.sessions_changed(site)
     let_pass(3)
     Job.objects.filter(kind=Kind.AUTO_RUN, state="running").update(state="done")
-    assert Kind.TOTALS in kinds(startable(WORKER))
+    assert Kind.TRACK in kinds(startable(WORKER))
 
 
 @pytest.mark.parametrize(("updates", "took", "rest"), [(4, 1, 2), (5, 1, 60), (5, 100, 400)])
@@ -89,7 +89,7 @@ def test_a_resting_run_holds_up_no_other_update(site):
     enqueue(Kind.AUTO_RUN, site, delay=600)
     follow_ups.run_finished(site)
     let_pass(1)
-    assert kinds(startable(WORKER)) == [Kind.TOTALS, Kind.RECOMMEND]
+    assert kinds(startable(WORKER)) == [Kind.RECOMMEND]
 
 
 def test_a_delayed_job_does_not_start_early(site):

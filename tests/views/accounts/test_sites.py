@@ -96,8 +96,8 @@ def test_a_job_whose_site_is_deleted_stores_nothing(site, run_jobs, monkeypatch,
         with work.publishing():
             work.site.notices.create(text="Too late")
 
-    monkeypatch.setattr("profiling.services.totals.count_totals", handler)
-    jobs.enqueue(Job.Kind.TOTALS, site)
+    monkeypatch.setattr("profiling.services.trends.tracking.track", handler)
+    jobs.enqueue(Job.Kind.TRACK, site)
     run_jobs()
     assert not any(model.objects.exists() for model in SITE_MODELS)
     assert not caplog.records

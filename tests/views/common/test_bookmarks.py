@@ -5,7 +5,7 @@ import pytest
 from profiling.core.profiles import Tree
 from profiling.services.runs.requesting import delete_run
 from profiling.services.sites import site_named
-from tests.support.dashboard import BIKES, HATS, SHOP, count, log_of, profile, publish, upload
+from tests.support.dashboard import BIKES, HATS, SHOP, log_of, profile, publish, upload
 from tests.support.jobs import do_jobs
 
 BIKE_BUYERS, HAT_BUYERS = 2, 3
@@ -27,7 +27,6 @@ def gone(shared_site):
     publish(site, LATER)
     run_id = old.pk
     delete_run(old)
-    count(site, do_jobs)
     return run_id
 
 

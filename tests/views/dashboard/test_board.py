@@ -11,7 +11,6 @@ from tests.support.dashboard import (
     SECOND,
     SECOND_DAY,
     SHOP,
-    count,
     log_of,
     profile,
     publish,
@@ -31,7 +30,6 @@ def test_links_keep_the_period(client, home, run):
 
 def test_links_stay_in_an_older_run_but_do_not_pin_the_newest(client, home, site, run, run_jobs):
     newest = publish(site, SHOP)
-    count(site, run_jobs)
     assert f'href="{home}profiles/?run={run.pk}"' in client.get(f"{home}profiles/{run.pk}/2/").text
     assert "run=" not in client.get(f"{home}profiles/{newest.pk}/2/").text
 
@@ -55,6 +53,7 @@ def test_every_page_bears_a_period_without_sessions(client, home, run):
 
 def test_the_number_of_queries_does_not_grow_with_the_data(client, home, site, run, run_jobs):
     def queries(path):
+        client.get(path)  # each new block is read once
         with CaptureQueriesContext(connection) as captured:
             assert client.get(path).status_code == 200
         return len(captured)
@@ -66,6 +65,5 @@ def test_the_number_of_queries_does_not_grow_with_the_data(client, home, site, r
         site, run_jobs, log_of([[groups[day % 30], *SECOND] for day in range(40)], date(2026, 3, 3))
     )
     larger = publish(site, Tree((*SHOP.profiles, *more), 0, 0))
-    count(site, run_jobs)
     many = [queries(path) for path in every_page(home, larger)]
     assert all(after <= before for before, after in zip(few, many, strict=True)), (few, many)

@@ -37,7 +37,7 @@ def test_a_job_that_ends_while_a_page_is_made_still_makes_it_reload(client, site
     def end_the_job(*_):
         Job.objects.update(state="done")
 
-    monkeypatch.setattr("profiling.views.dashboard.board.shown_run", end_the_job)
+    monkeypatch.setattr("profiling.views.dashboard.board.chosen_run", end_the_job)
     page = client.get(reverse("overview", args=[site.slug])).text
     assert "Working on your logs" in page
     assert f"?shown={job.pk}" in page
@@ -74,13 +74,12 @@ def test_a_failed_job_says_why_and_can_be_tried_again(client, site, job):
     assert Job.objects.get().state == "waiting"
 
 
-def test_a_run_can_be_cancelled_but_not_a_rebuild_or_the_totals(client, site, job):
-    for each in (job, enqueue(Job.Kind.REBUILD, site), enqueue(Job.Kind.TOTALS, site)):
+def test_a_run_can_be_cancelled_but_not_a_rebuild(client, site, job):
+    for each in (job, enqueue(Job.Kind.REBUILD, site)):
         client.post(address("job-cancel", each))
     assert dict(Job.objects.values_list("kind", "state")) == {
         "auto_run": "cancelled",
         "rebuild": "waiting",
-        "totals": "waiting",
     }
 
 

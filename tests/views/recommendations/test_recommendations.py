@@ -156,8 +156,6 @@ def test_no_export_passes_the_live_study_off_as_that_of_other_days(ask, name, ta
 def test_the_overview_quotes_the_links_of_its_period_or_names_other_days(
     ask, client, site, run_jobs
 ):
-    enqueue(Job.Kind.TOTALS, site)
-    run_jobs("totals")
     days = {"from": "2026-03-02", "to": "2026-03-03"}
     assert f"Counted over {site.studies.get()}" in ask("overview", **days).text
     client.post(reverse("study-new", args=[site.slug], query=days))

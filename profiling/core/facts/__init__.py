@@ -1,0 +1,11 @@
+"""The facts that every figure is counted from: a frame of sessions and one of their page views.
+
+    blocks      which days are kept together, and their frames, made from the stored page views
+    channels    the channel by which a session came
+    table       `Facts`: some sessions with their page views, to filter and to count
+    dimensions  the registry of all that sessions can be filtered and split by
+    filters     filters as addresses, commands and the API write them
+    cache       the bounded memory that a process keeps blocks in
+
+To add a filter, give the sessions a column in `blocks` and enter it in `dimensions.DIMENSIONS`.
+"""

@@ -1,0 +1,53 @@
+"""The memory that a process keeps frames in. Nothing of it is ever on disk."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from threading import Lock
+from typing import NamedTuple
+
+import polars as pl
+
+Frames = tuple[pl.DataFrame, ...]
+
+
+class Key(NamedTuple):
+    site: int
+    digest: str  # of all the sessions that the frames were made from, so none is ever out of date
+    part: str
+
+
+class Cache:
+    """Holds at most `limit` bytes, and drops first what was used longest ago."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit, self.size = limit, 0
+        self._entries: OrderedDict[Key, tuple[Frames, int]] = OrderedDict()
+        self._lock = Lock()
+
+    def get(self, key: Key) -> Frames | None:
+        with self._lock:
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+
+    def put(self, key: Key, frames: Frames) -> None:
+        size = sum(int(column.to_physical().estimated_size()) for f in frames for column in f)
+        with self._lock:
+            self._remove(key)
+            self._entries[key] = frames, size
+            self.size += size
+            while self.size > self.limit:
+                self._remove(next(iter(self._entries)))
+
+    def discard(self, is_unwanted: Callable[[Key], bool]) -> None:
+        with self._lock:
+            for key in list(filter(is_unwanted, self._entries)):
+                self._remove(key)
+
+    def keys(self) -> list[Key]:
+        with self._lock:
+            return list(self._entries)
+
+    def _remove(self, key: Key) -> None:
+        self.size -= self._entries.pop(key, ((), 0))[1]

@@ -1,0 +1,182 @@
+"""All that sessions can be filtered and split by.
+
+An entry in `DIMENSIONS` is a filter in every address, in the filter menu, in `webmine stats`, in
+the API and for a run.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from datetime import date
+from typing import Any, ClassVar, Protocol
+
+import numpy as np
+import polars as pl
+
+from profiling.core.arrays import Flags, Longs
+from profiling.core.errors import InputError
+from profiling.core.facts.channels import CHANNELS
+from profiling.core.facts.table import Codes, Facts, fits, texts
+from profiling.core.sessions.days import to_day
+
+UNASSIGNED = 0
+NO_PROFILE = "No profile"
+
+
+class Context(Protocol):
+    """What a dimension may need to know of a site besides its facts."""
+
+    def leaves_of(self, profile: str) -> list[int]:
+        """Of the profile that has this number or name."""
+
+    def title_of(self, profile: str) -> str: ...
+
+
+@dataclass(frozen=True)
+class Dimension:
+    """A categorical column of the sessions, which has the dimension's name."""
+
+    name: str
+    title: str
+    _: KW_ONLY
+    labels: Mapping[str, str] = field(default_factory=dict)  # its values, if they are fixed
+    blank: str = ""  # what to call the empty value, if it can have that
+
+    has_several: ClassVar[bool] = False  # whether one session can have several values
+    needs_run: ClassVar[bool] = False
+
+    def clean(self, value: str) -> str:
+        """The value as filters keep it, or an `InputError`."""
+        if self.labels and (value := value.lower()) not in self.labels:
+            raise InputError(f"The {self.name} must be one of {', '.join(self.labels)}.")
+        return value
+
+    def label(self, value: str, context: Context) -> str:
+        return self.labels.get(value, value) or self.blank
+
+    def keeps(self, facts: Facts, value: str, context: Context) -> Flags:
+        return (facts.sessions[self.name] == value).to_numpy()
+
+    def split(self, facts: Facts, context: Context, converted: Flags | None = None) -> pl.DataFrame:
+        """A row for each `value`: sessions, visitors, page_views and, if given, conversions."""
+        groups = self._groups(facts)
+        counts = facts.count(groups)
+        counts["page_views"] = np.bincount(groups, facts.codes("views")).astype(np.int64)
+        if converted is not None:
+            counts["conversions"] = np.bincount(
+                groups[converted], minlength=len(counts["sessions"])
+            )
+        return self._named(counts, facts)
+
+    def _groups(self, facts: Facts) -> Codes:
+        return facts.codes(self.name)
+
+    def _values(self, codes: Longs, facts: Facts) -> pl.Series:
+        dtype = facts.sessions.schema[self.name]
+        return dtype.categories.gather(codes) if isinstance(dtype, pl.Enum) else texts(codes)
+
+    def _named(self, counts: dict[str, Longs], facts: Facts) -> pl.DataFrame:
+        used = np.flatnonzero(counts["sessions"])
+        columns: dict[str, Any] = {name: column[used] for name, column in counts.items()}
+        return pl.DataFrame({"value": self._values(used, facts), **columns})
+
+
+class Day(Dimension):
+    def clean(self, value: str) -> str:
+        try:
+            return date.fromisoformat(value).isoformat()
+        except ValueError:
+            raise InputError("A day must be written like 2026-03-31.") from None
+
+    def keeps(self, facts: Facts, value: str, context: Context) -> Flags:
+        return facts.codes("day") == to_day(date.fromisoformat(value))
+
+    def _groups(self, facts: Facts) -> Codes:
+        return facts.codes("day") - facts.codes("day")[:1]
+
+    def _values(self, codes: Longs, facts: Facts) -> pl.Series:
+        return pl.Series(codes + facts.codes("day")[:1]).cast(pl.Date).cast(pl.String)
+
+
+class YesOrNo(Dimension):
+    """A column of booleans."""
+
+    def clean(self, value: str) -> str:
+        spelled = {"true": "yes", "1": "yes", "false": "no", "0": "no"}
+        return super().clean(spelled.get(value.lower(), value))
+
+    def keeps(self, facts: Facts, value: str, context: Context) -> Flags:
+        return facts.codes(self.name) == (value == "yes")
+
+    def _values(self, codes: Longs, facts: Facts) -> pl.Series:
+        return pl.Series(["no", "yes"]).gather(codes)
+
+
+class OnePage(Dimension):
+    """A column of pages."""
+
+    def keeps(self, facts: Facts, value: str, context: Context) -> Flags:
+        return fits(facts.sessions[self.name], value)
+
+
+class AnyPage(Dimension):
+    """The pages that a session opened. In a split, `page_views` are those of the page itself."""
+
+    has_several = True
+
+    def keeps(self, facts: Facts, value: str, context: Context) -> Flags:
+        return facts.opened(value)
+
+    def split(self, facts: Facts, context: Context, converted: Flags | None = None) -> pl.DataFrame:
+        counts = facts.count_pages()
+        if converted is not None:
+            own = facts.filter(converted).count_pages(visitors=False)["sessions"]
+            counts["conversions"] = np.pad(own, (0, len(counts["sessions"]) - len(own)))
+        return self._named(counts, facts)
+
+    def _values(self, codes: Longs, facts: Facts) -> pl.Series:
+        return texts(codes)
+
+
+class Profile(Dimension):
+    """A split gives the numbers of leaves. A filter also takes a broader profile, or a name."""
+
+    needs_run = True
+
+    def label(self, value: str, context: Context) -> str:
+        return context.title_of(value)
+
+    def keeps(self, facts: Facts, value: str, context: Context) -> Flags:
+        return in_leaves(facts, context.leaves_of(value))
+
+    def _values(self, codes: Longs, facts: Facts) -> pl.Series:
+        return pl.Series(codes).cast(pl.String)
+
+
+def in_leaves(facts: Facts, leaves: list[int]) -> Flags:
+    return facts.sessions["profile"].is_in(leaves).to_numpy()
+
+
+DEVICES = {"desktop": "Desktop", "phone": "Phone", "tablet": "Tablet", "unknown": "Unknown"}
+DIMENSIONS = {
+    each.name: each
+    for each in (
+        Dimension("channel", "Channel", labels=CHANNELS),
+        Dimension("source", "Source", blank="Direct, or not logged"),
+        Dimension("campaign", "Campaign", blank="No campaign"),
+        Dimension("device", "Device", labels=DEVICES),
+        YesOrNo("returning", "Visitor", labels={"no": "New", "yes": "Returning"}),
+        AnyPage("page", "Page"),
+        OnePage("entry", "First page"),
+        OnePage("exit", "Last page"),
+        Profile("profile", "Profile"),
+        Day("day", "Day"),
+    )
+}
+
+
+def dimension_named(name: str) -> Dimension:
+    if name not in DIMENSIONS:
+        raise InputError(f"Sessions have no {name!r}. The names are {', '.join(DIMENSIONS)}.")
+    return DIMENSIONS[name]

@@ -1,0 +1,119 @@
+"""Filters, written alike in an address, a command and the API: `channel=paid`, `device=!phone`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import parse_qsl, urlencode
+
+import numpy as np
+
+from profiling.core.arrays import Flags
+from profiling.core.errors import InputError
+from profiling.core.facts.dimensions import DIMENSIONS, Context, Dimension, dimension_named
+from profiling.core.facts.table import Facts
+
+NOT, ESCAPE = "!", "\\"
+MOST_FILTERS, LONGEST_VALUE, MOST_STARS = 20, 4000, 20
+
+
+@dataclass(frozen=True)
+class Filter:
+    name: str
+    value: str
+    is_negated: bool = False
+
+    @classmethod
+    def parse(cls, name: str, text: str) -> Filter:
+        """`name!` negates as `!value` does, so that `device!=phone` means what it says."""
+        dimension = dimension_named(name.removesuffix(NOT))
+        value = text.removeprefix(NOT).removeprefix(ESCAPE)
+        if "\0" in value or len(value) > LONGEST_VALUE or value.count("*") > MOST_STARS:
+            raise InputError(
+                f"A filter is text of up to {LONGEST_VALUE:,} characters and {MOST_STARS} stars."
+            )
+        if not value and not dimension.blank:
+            raise InputError(f"The filter by {dimension.name} needs a value.")
+        is_negated = name.endswith(NOT) != text.startswith(NOT)
+        return cls(dimension.name, dimension.clean(value), is_negated)
+
+    @property
+    def dimension(self) -> Dimension:
+        return DIMENSIONS[self.name]
+
+    @property
+    def text(self) -> str:
+        """What `parse` reads it from. A value from a log may itself begin with `!`."""
+        escape = ESCAPE if self.value.startswith((NOT, ESCAPE)) else ""
+        return f"{NOT if self.is_negated else ''}{escape}{self.value}"
+
+    @property
+    def opposite(self) -> Filter:
+        return replace(self, is_negated=not self.is_negated)
+
+    @property
+    def is_alternative(self) -> bool:
+        """Whether it widens another of its name: no session has two channels."""
+        return not self.is_negated and not self.dimension.has_several
+
+
+Filters = tuple[Filter, ...]
+
+
+def is_filter(name: str) -> bool:
+    return name.removesuffix(NOT) in DIMENSIONS
+
+
+def parse_filters(pairs: Iterable[tuple[str, str]]) -> Filters:
+    filters = tuple(dict.fromkeys(Filter.parse(name, text) for name, text in pairs))
+    if len(filters) > MOST_FILTERS:
+        raise InputError(f"At most {MOST_FILTERS} filters can be combined.")
+    return filters
+
+
+def split_condition(condition: str) -> tuple[str, str]:
+    name, equals, text = condition.partition("=")
+    if not equals:
+        raise InputError(f"A filter is written NAME=VALUE, like channel=paid, not {condition!r}.")
+    return name, text
+
+
+def from_query(query: str) -> Filters:
+    """
+    >>> to_query(from_query("device!=Phone&source=&period=7d"))
+    'device=%21phone&source='
+    """
+    pairs = parse_qsl(query, keep_blank_values=True)
+    return parse_filters(pair for pair in pairs if is_filter(pair[0]))
+
+
+def to_query(filters: Iterable[Filter]) -> str:
+    return urlencode([(each.name, each.text) for each in filters])
+
+
+def narrowed(filters: Filters, added: Filter) -> Filters:
+    """As after a click on a value: it takes the place of its alternatives and of its opposite."""
+
+    def gives_way(old: Filter) -> bool:
+        is_rival = old.name == added.name and old.is_alternative and added.is_alternative
+        return is_rival or old in (added, added.opposite)
+
+    return (*(old for old in filters if not gives_way(old)), added)
+
+
+def apply_filters(facts: Facts, filters: Sequence[Filter], context: Context) -> Facts:
+    """All must hold, but of alternatives only one."""
+    # Those that need no page view go first, so that the others have fewer to look through.
+    for has_several in (False, True):
+        if own := [each for each in filters if each.dimension.has_several == has_several]:
+            facts = facts.filter(_kept(facts, own, context))
+    return facts
+
+
+def _kept(facts: Facts, filters: Sequence[Filter], context: Context) -> Flags:
+    conditions: dict[object, Flags] = {}
+    for each in filters:
+        keeps = each.dimension.keeps(facts, each.value, context) != each.is_negated
+        key = each.name if each.is_alternative else each
+        conditions[key] = conditions[key] | keeps if key in conditions else keeps
+    return np.logical_and.reduce(list(conditions.values()))

@@ -1,0 +1,165 @@
+"""A site's facts, read from its stored days and kept in this process by digest.
+
+The days are the only copy in the database. Each request reads their digests, so it never counts
+what the database no longer holds, and only blocks that it has not seen are read.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import date
+from functools import cached_property
+from hashlib import sha256
+from threading import RLock
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from django.conf import settings
+
+from profiling.core.facts import blocks
+from profiling.core.facts.cache import Cache, Frames, Key
+from profiling.core.facts.table import Facts
+from profiling.core.profiles import Tree
+from profiling.core.sessions.days import to_day
+from profiling.core.sessions.stored import NO_SESSIONS, unpack_sessions
+from profiling.models.runs import Run
+from profiling.models.sites import Site
+from profiling.queries.runs import load_tree
+from profiling.queries.sessions import days_between
+
+CACHE = Cache(settings.WEBMINE_CACHE_MB * 2**20)
+_making = RLock()  # or each of several requests that miss a block would make it
+
+
+class Plan(NamedTuple):
+    """A block as the database describes it."""
+
+    days: dict[date, str]  # with their digests
+    sessions: int
+    digest: str
+    history: str  # the digest of this block and all before it
+
+
+class DaysChanged(Exception):
+    """A job replaced days between reading their digests and reading them."""
+
+
+class Store:
+    """For one request or job. With a run, sessions have their `profile` and `weight` in it."""
+
+    def __init__(self, site: Site, run: Run | None = None, cache: Cache = CACHE) -> None:
+        self.site, self.run, self.cache = site, run, cache
+
+    @cached_property
+    def plans(self) -> list[Plan]:
+        days = days_between(self.site).filter(sessions__gt=0)
+        rows = {day: (n, own) for day, n, own in days.values_list("day", "sessions", "digest")}
+        plans, history = [], ""
+        for block in blocks.plan_blocks({day: sessions for day, (sessions, _) in rows.items()}):
+            digests = {day: rows[day][1] for day in block}
+            digest = _digest(self.site.time_zone, str(block[0]), *digests.values())
+            history = _digest(history, digest)
+            plans.append(Plan(digests, sum(rows[day][0] for day in block), digest, history))
+        live = {digest for plan in plans for digest in (plan.digest, plan.history)}
+        self.cache.discard(lambda key: key.site == self.site.pk and key.digest not in live)
+        return plans
+
+    def facts(self, first: date, last: date) -> Facts:
+        """Of the sessions that began on these days."""
+        while True:
+            wanted = [p for p in self.plans if min(p.days) <= last and first <= max(p.days)]
+            try:
+                return self._joined(wanted).between("day", to_day(first), to_day(last) + 1)
+            except DaysChanged:
+                del self.plans
+
+    def _joined(self, plans: list[Plan]) -> Facts:
+        if not plans:
+            return self._nothing()
+        own = [self._block(plan) for plan in plans]
+        parts = [[block.sessions for block in own], self._visitor_numbers(plans)]
+        if self.run:
+            parts.append([self._assignment(*pair) for pair in zip(plans, own, strict=True)])
+        sessions = pl.DataFrame([column for part in parts for column in pl.concat(part)])
+        return Facts(sessions, lambda: pl.concat(block.views for block in own))
+
+    def _nothing(self) -> Facts:
+        sessions, views = blocks.make_block(NO_SESSIONS, self.site.zone)
+        numbers = blocks.number_visitors(sessions["visitor"], 0)
+        return Facts(sessions.hstack([*numbers, *_assigned([], [])]), lambda: views)
+
+    def _block(self, plan: Plan) -> blocks.Block:
+        def make() -> Frames:
+            return blocks.make_block(self._read(plan, blocks.STORED_COLUMNS), self.site.zone)
+
+        return blocks.Block(*self._cached(plan.digest, "block", make))
+
+    def _assignment(self, plan: Plan, block: blocks.Block) -> pl.DataFrame:
+        def make() -> Frames:
+            sessions = Facts(block.sessions, lambda: block.views).to_sessions()
+            return (_assigned(*self._tree.assign(sessions)),)
+
+        assert self.run
+        return self._cached(plan.digest, f"run {self.run.pk} {self.run.finished}", make)[0]
+
+    @cached_property
+    def _tree(self) -> Tree:
+        assert self.run
+        return load_tree(self.run)
+
+    def _visitor_numbers(self, plans: list[Plan]) -> list[pl.DataFrame]:
+        """Who is returning depends on all earlier days. Blocks that lack it are done at once."""
+        keys = [Key(self.site.pk, plan.history, "visitor numbers") for plan in plans]
+        found = []
+        for key in keys:
+            if (frames := self.cache.get(key)) is None:
+                break
+            found.append(frames[0])
+        if missing := plans[len(found) :]:
+            history = self.plans[: self.plans.index(missing[-1]) + 1]
+            visitors = pl.concat(map(self._visitors, history))
+            rest = blocks.number_visitors(
+                visitors, len(visitors) - sum(p.sessions for p in missing)
+            )
+            for key, plan in zip(keys[len(found) :], missing, strict=True):
+                # A copy, as a slice would keep the other blocks' rows alive past the cache's limit.
+                own, rest = rest[np.arange(plan.sessions)], rest[plan.sessions :]
+                self.cache.put(key, (own,))
+                found.append(own)
+        return found
+
+    def _visitors(self, plan: Plan) -> pl.Series:
+        def make() -> Frames:
+            return (self._read(plan, ["visitor", "first"]).filter("first").select("visitor"),)
+
+        block = self.cache.get(Key(self.site.pk, plan.digest, "block"))
+        return (block or self._cached(plan.digest, "visitors", make))[0]["visitor"]
+
+    def _read(self, plan: Plan, columns: list[str]) -> pl.DataFrame:
+        days = days_between(self.site, min(plan.days), max(plan.days)).filter(sessions__gt=0)
+        rows = list(days.values_list("day", "digest", "views"))
+        if {day: digest for day, digest, _ in rows} != plan.days:
+            raise DaysChanged
+        return unpack_sessions((views for *_, views in rows), columns)
+
+    def _cached(self, digest: str, part: str, make: Callable[[], Frames]) -> Frames:
+        key = Key(self.site.pk, digest, part)
+        if (frames := self.cache.get(key)) is None:
+            with _making:
+                if (frames := self.cache.get(key)) is None:
+                    self.cache.put(key, frames := make())
+        return frames
+
+
+def forget_site(site_id: int) -> None:
+    CACHE.discard(lambda key: key.site == site_id)
+
+
+def _assigned(profiles: object, weights: object) -> pl.DataFrame:
+    columns = {"profile": profiles, "weight": weights}
+    return pl.DataFrame(columns, {"profile": pl.Int32, "weight": pl.Float32})
+
+
+def _digest(*texts: str) -> str:
+    return sha256("\n".join(texts).encode()).hexdigest()
