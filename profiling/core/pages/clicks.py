@@ -13,7 +13,7 @@ import numpy as np
 from profiling.core.compiled import inner, kernel
 from profiling.core.pages.statuses import SERVED, is_among
 from profiling.core.pages.traits import NOT_A_PAGE, Sender, Trait
-from profiling.core.visitors.chains import NO_ROW, NO_URL, Chains
+from profiling.core.visitors.chains import MOST_TRIED, NO_ROW, NO_URL, Chains
 from profiling.core.visitors.lines import Header, Lines, Method
 
 REFLEX_MS = 1000  # nobody sees a page and clicks this fast
@@ -46,7 +46,8 @@ CLICK = np.dtype(
         ("has_company", np.bool_),  # its parent asked for something else at the same moment
         ("has_assets", np.bool_),
         ("has_led", np.bool_),  # to a click
-        ("has_stayed", np.bool_),  # the visitor's next request has the same referrer
+        ("has_stayed", np.bool_),  # its parent goes on asking for things
+        ("is_repeat", np.bool_),
         ("is_last", np.bool_),  # of those that name a page
     ],
     align=True,
@@ -56,7 +57,7 @@ _VISITOR = np.dtype(
         ("page", np.int32),  # the row that fetched the one that it is on
         ("since", np.int64),
         ("frame", np.int32),  # one that was shown as that page loaded, so may be inside it
-        ("next_referrer", np.int32),
+        ("next_row", np.int32),  # of those that name a page
         ("caches_pages", np.bool_),  # a router or a service worker does
         ("runs_app", np.bool_),  # which can show a page without fetching anything of it
     ],
@@ -98,7 +99,7 @@ def find_clicks(
 ) -> np.ndarray:
     """A `CLICK` for each line. `steady_targets` are equal where only a cache buster differs."""
     clicks, visitors = np.zeros(len(roles), CLICK), np.zeros(visitor.max() + 1, _VISITOR)
-    visitors["page"] = visitors["frame"] = visitors["next_referrer"] = NO_ROW
+    visitors["page"] = visitors["frame"] = visitors["next_row"] = NO_ROW
     is_cached = (roles == Role.ROUTE) | (roles == Role.SCRIPTED) & (senders == Sender.CODE)
     visitors["caches_pages"][visitor[is_cached]] = True
     visitors["runs_app"][visitor[(roles == Role.ROUTE) | (traits & int(Trait.APP) > 0)]] = True
@@ -141,11 +142,13 @@ def _mark_families(
 def _original(source: int, child: int, times: Any, roles: Any, earlier: Any) -> int:
     """A page's scripts may prefetch that very page as it loads. Then the page is the parent."""
     other = source
-    while roles[other] >= SCRIPTED:
+    for _ in range(MOST_TRIED):
+        if roles[other] < SCRIPTED:
+            return other if roles[other] >= PAGE and other != child else source
         other = earlier[other]
         if other == NO_ROW or times[source] - times[other] > LOADING_MS:
-            return source
-    return other if roles[other] >= PAGE and other != child else source
+            break
+    return source
 
 
 @kernel
@@ -164,8 +167,9 @@ def _mark_fetches(
     for row in range(len(times) - 1, -1, -1):
         own, state = clicks[row], visitors[visitor[row]]
         if named[row] != NO_ROW:
-            own.is_last = state.next_referrer == NO_ROW
-            own.has_stayed, state.next_referrer = state.next_referrer == named[row], named[row]
+            own.is_last = state.next_row == NO_ROW
+            own.has_stayed = _stays(row, state.next_row, times, roles, named)
+            state.next_row = row
         own.page = row
         if roles[row] == NAVIGATION:
             own.shown = times[row]
@@ -173,10 +177,21 @@ def _mark_fetches(
             if named[row] != NO_ROW and _beats(row, times, earlier, named, targets):
                 own.is_automatic = clicks[earlier[row]].is_automatic = True
             delay = times[row] - times[parent[row]] if parent[row] != NO_ROW else times[row]
-            own.is_automatic |= own.has_company or delay <= REFLEX_MS
+            # Later company is a beacon or a lazy picture, unless a cached page is being shown.
+            is_loading = delay <= LOADING_MS or state.caches_pages or state.runs_app
+            own.is_automatic |= (own.has_company and is_loading) or delay <= REFLEX_MS
+            own.is_repeat = earlier[row] != NO_ROW and targets[earlier[row]] == targets[row]
             if roles[row] == PAGE and not own.is_automatic:
                 own.shown = times[row]
             own.is_automatic |= delay <= LOADING_MS
+
+
+@inner
+def _stays(row: int, next_row: int, times: Any, roles: Any, named: Any) -> bool:
+    """Another page a while later may be a click after the Back button, which shows nothing."""
+    if next_row == NO_ROW or named[next_row] != named[row]:
+        return False
+    return roles[next_row] != PAGE or times[next_row] - times[row] <= LOADING_MS
 
 
 @inner
@@ -269,9 +284,10 @@ def _show_unfetched(
     """Show the page that an app's request names as its referrer, if that is a new one."""
     if not state.runs_app or state.page == NO_ROW or not (role == ASSET or role >= SCRIPTED):
         return
-    if referrers[row].path != NO_URL and referrers[row].path != urls[state.page].path:
-        _show_again(row, own, state, now)
-    if state.page == row:
+    if own.shown or referrers[row].path == NO_URL or referrers[row].path == urls[state.page].path:
+        return
+    _show_again(row, own, state, now)
+    if own.shown:
         own.is_unfetched = True
         urls[row].path, urls[row].query = referrers[row].path, referrers[row].query
 

@@ -12,7 +12,7 @@ from profiling.core.pages.urls import stems
 
 FEWEST_VISITORS, FEWEST_UNNAMED_VISITORS = 3, 8
 MOSTLY, HARDLY = 0.8, 0.1
-STAYED_SHARE, NEVER, REPEATS = 0.5, 0.02, 2
+OFTEN, NEVER = 0.5, 0.02
 FEWEST_BARE_ENTRIES = 3
 
 c = pl.col
@@ -39,10 +39,11 @@ def count_endpoints(requests: pl.DataFrame) -> pl.DataFrame:
         "requests": pl.lit(True),
         "visitors": pl.lit(pl.Series(is_first)),
         "automatic": c("is_automatic"),
-        "named": c("is_named") | c("is_document"),
+        "named": c("is_named"),
         "led": c("has_led"),
         "stayed": c("has_stayed") & c("has_parent"),
-        "orphans": ~c("has_parent"),
+        "repeats": c("is_repeat"),
+        "orphans": ~c("has_parent") | c("is_document"),  # nothing names a document either
         "with_assets": c("has_assets"),
         "bare_entries": c("is_bare_entry"),
     }
@@ -63,7 +64,9 @@ def background_endpoints(totals: pl.DataFrame) -> tuple[str, ...]:
         (c("visitors") >= FEWEST_UNNAMED_VISITORS)
         & (share("named") <= NEVER)
         & (share("orphans") <= HARDLY)
-        & ((share("stayed") >= STAYED_SHARE) | (c("requests") >= REPEATS * c("visitors")))
+        & ((share("stayed") >= OFTEN) | (share("repeats") >= OFTEN))
+        # A site that cuts its referrers to `/` names no page, so that says nothing of this one.
+        & (c("named").filter(c("key") != "").sum() > 0)
     )
     return tuple(totals.filter(is_automatic & (share("led") <= HARDLY) | is_unseen)["key"].sort())
 

@@ -16,8 +16,9 @@ _TRACKING = (
     r"|^(?:ref|referr?er|source|src|from|via|aff|mkt_tok|igshid|srsltid|cmpid|ito|trk|share|amp)$"
 )
 SECRET_NAME = (
-    r"token|secret|passw|pwd|session|sess_?id|auth(?:$|[^o]|oriz)|signature|nonce|csrf|xsrf|api_?key"
-    r"|e_?mail|^(?:sid|key|sig|code|state|otp|jwt|hash|pass|pin|ticket|user|username|uid|phone)$"
+    r"token|secret|passw|pwd|session|sess_?id|auth(?:$|[^o]|oriz)|signature|nonce|csrf|xsrf|e_?mail"
+    r"|(?:api|access|reset|private|activation|licen[sc]e)_?key|^(?:oscsid|zenid)$|_sid$"
+    r"|^(?:sid|key|sig|code|state|otp|jwt|hash|pass|pin|ticket|user|username|uid|phone)$"
 )
 # These repeat among visitors too, but say how a page is shown or reached, not which page it is.
 _INCIDENTAL = (
@@ -26,9 +27,9 @@ _INCIDENTAL = (
     r"|ver|version|replytocom|add-to-cart|print|preview|width|height|size|colou?r|currency)$"
 )
 OPAQUE_VALUE = (
-    rf"@|[0-9a-fA-F]{{20}}|[0-9a-zA-Z_]{{32}}|[0-9a-fA-F]{{8}}-[0-9a-fA-F]{{4}}-|^eyJ|{ADDRESS}"
-    r"|^1[0-9]{9}(?:[0-9]{3})?$|^0\.[0-9]{6}"  # a time or a random number, to get past caches
+    rf"@|[0-9a-fA-F]{{20}}|[0-9a-zA-Z]{{32}}|[0-9a-fA-F]{{8}}-[0-9a-fA-F]{{4}}-|^eyJ|{ADDRESS}"
 )
+_CACHE_BUSTER = r"^1[0-9]{9}(?:[0-9]{3})?$|^0\.[0-9]{6}"  # a time or a random number
 
 
 Spelling = tuple[str, str, str]
@@ -166,6 +167,7 @@ def _may_name_a_page() -> pl.Expr:
     is_barred = name.str.contains(f"{_TRACKING}|{SECRET_NAME}|{_INCIDENTAL}")
     is_opaque = (
         value.str.contains(f"{OPAQUE_VALUE}|%[01]")
+        | value.str.contains(_CACHE_BUSTER) & ~name.str.contains("id$|isbn|sku")
         | value.str.contains(MASK, literal=True)
         | (value.str.len_chars() > MAX_VALUE)
     )

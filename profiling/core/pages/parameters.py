@@ -82,6 +82,8 @@ def naming_parameters(counts: pl.DataFrame) -> tuple[tuple[str, str], ...]:
     is_needed = (c("visitors") >= SMALL_VISITORS) & (share_of_path >= NEARLY_ALWAYS)
     is_known = (
         (c("name").str.contains(KNOWN_NAMES) | routes)
+        # Outside a forum's script, `t` is a place in a video.
+        & ((c("name") != "t") | c("path").str.contains(r"\.\w+$") | (share_of_path == 1))
         & (c("visitors") >= KNOWN_VISITORS)
         & (c("values") >= KNOWN_VALUES)
         # WordPress names posts at its front door, which most people open without.

@@ -22,6 +22,7 @@ class Trait(IntFlag):
     API = auto()  # a page only if it behaves like one, as documentation may live there too
     COMMENT = auto()  # where comments and sign-ups are posted
     ADMIN = auto()  # only staff are served it
+    MAYBE_ADMIN = auto()
     APP = auto()  # the code of a single-page app
 
 
@@ -69,7 +70,8 @@ _PATHS = {
     Trait.COMMENT: r"comment|trackback|guestbook|contact|regist|sign-?up",
     Trait.ADMIN: r"/wp-admin/(?:$|(?:index|edit|post|admin|upload|plugin|theme|option|user|update"
     r"|tools|customize|nav-menus|widgets)(?:s|-new|-core|s-\w+|-comments|-tags)?\.php$)"
-    r"|^/(?:admin|backend|backoffice|umbraco|typo3|ghost|bolt|craft|cms-admin)/\w|/node/\d+/edit$",
+    r"|/node/\d+/edit$",
+    Trait.MAYBE_ADMIN: r"^/(?:admin|backend|backoffice|umbraco|typo3)(?:/|\.php|$)",
     Trait.SECRET: r"/\.(?:env|git|svn|aws|ssh|htpasswd|ds_store|vscode|npmrc)(?:[/.]|$)"
     r"|/wp-config\.[^/-]*$|/etc/passwd(?:$|[^\w-])"
     r"|/wp-content/(?:plugins|themes)/[^/]+/(?:readme|license|changelog)\.(?:txt|md)$",
@@ -80,7 +82,8 @@ _QUERIES = {
     Trait.SECRET: r"(?:\.\.(?:/|%2f)){3}|union(?:\+|%20)+(?:all(?:\+|%20)+)?select|jndi(?::|%3a)",
 }
 # Pages about code, such as /wiki/Node.js or a file in a repository.
-_NAMES = r"/(?:wiki|tags?|topics?|blob|tagged)/"
+_NAMES = r"^/(?:wiki|tags?|topics?|questions/tagged)/[^/]*$|/blob/"
+_IS_CODE = pl.col("path").str.contains(r"\.(?:css|m?js)$")
 _JOOMLA_COMPONENT = r"option=com_(?:content|menus|modules|media|categories|installer|config)"
 
 
@@ -97,6 +100,9 @@ def traits_of(targets: pl.DataFrame) -> np.ndarray:
     lowered = targets.select(pl.col("path", "query").str.to_lowercase())
     found = lowered.select(flag.cast(pl.Int16).alias(str(n)) for n, flag in enumerate(flags))
     traits = np.bitwise_or.reduce(found.to_numpy(), axis=1)
+    traits[lowered.select(_IS_CODE & path.str.contains(_NAMES)).to_series().to_numpy()] &= ~int(
+        Trait.EMBEDDED
+    )
     traits[traits & Trait.ICON > 0] &= ~int(Trait.EMBEDDED | Trait.FEED)
     traits[traits & (NOT_A_PAGE | Trait.LOGIN) > 0] &= ~int(Trait.ADMIN)
     return traits
@@ -108,7 +114,7 @@ def senders_of(referrers: pl.DataFrame) -> np.ndarray:
         .then(int(Sender.NONE))
         .when(pl.col("host").str.contains(SEARCH_ENGINES))
         .then(int(Sender.SEARCH))
-        .when(pl.col("path").str.contains(r"\.(?:css|m?js)$"), ~pl.col("path").str.contains(_NAMES))
+        .when(_IS_CODE, ~pl.col("path").str.contains(_NAMES))
         .then(int(Sender.CODE))
         .otherwise(int(Sender.PAGE))
     )

@@ -10,9 +10,9 @@ STAFF_SHARE = 0.25
 # They send people, whatever robots also name them.
 _TRUSTED = (
     r"(?:^|\.)(?:google\w*|translate|bing|duckduckgo|facebook|instagram|linkedin|reddit|youtube)\."
-    r"|^t\.co$"
+    r"|^(?:t\.co|x\.com|lobste\.rs)$|(?:^|\.)(?:ycombinator|producthunt|github|wikipedia)\."
 )
-_ADVERTISING = r"seo[.-]|-seo|[0-9]seo|buttons|semalt|-traffic|traffic-|backlink"
+_ADVERTISING = r"(?:^|[^a-z])(?:seo|buttons|semalt|backlinks?)(?:[^a-z]|$)"
 
 c = pl.col
 
@@ -67,7 +67,7 @@ def spam_sources(sources: pl.DataFrame, own: tuple[str, ...]) -> tuple[str, ...]
         >= max(MANY, TIMES_AS_MANY * _share(sources, "outdated", "visitors")) * visitors
     )
     is_advertising = (c("lands_home") >= NEARLY_ALL * visitors) & (
-        (usual * visitors >= EXPECTED_READERS + 4 * c("reads"))
+        (visitors >= FEWEST_ALIKE) & (usual * visitors >= EXPECTED_READERS + 4 * c("reads"))
         | c("key").str.contains(_ADVERTISING) & (visitors > 1)
     )
     spam = sources.filter(

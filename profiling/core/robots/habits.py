@@ -14,7 +14,7 @@ from profiling.core.visitors.lines import Lines, Method
 
 COUNTS = {
     "requests": np.int32,
-    "rests": np.int32,  # times that it asked for nothing for a few seconds
+    "rested": np.int32,  # seconds, in spells of a few or more, in which it asked for nothing
     "embedded": np.int32,
     "rendered": np.int32,  # embedded, with a page or a style sheet as referrer
     "icons": np.int32,
@@ -28,7 +28,7 @@ COUNTS = {
     "admin_pages": np.int32,
     "probes": np.int32,
     "comments": np.int32,
-    "hasty_posts": np.int32,  # forms that were sent within moments of arriving
+    "hasty_posts": np.int32,  # comments that were sent within moments of arriving
     "pauses": np.int16,
     "even_pauses": np.int16,  # as long as the one before
     "views": np.int32,  # the counts below are of these
@@ -57,6 +57,7 @@ EMBEDDED, ICON, FEED = int(Trait.EMBEDDED), int(Trait.ICON), int(Trait.FEED)
 ROBOTS_TXT, DOCUMENT, FILE = int(Trait.ROBOTS_TXT), int(Trait.DOCUMENT), int(NOT_A_PAGE | Trait.API)
 LOGIN, ADMIN_LOGIN, ADMIN = int(Trait.LOGIN), int(Trait.ADMIN_LOGIN), int(Trait.ADMIN)
 EXPLOIT, SECRET, COMMENT = int(Trait.EXPLOIT), int(Trait.SECRET), int(Trait.COMMENT)
+MAYBE_ADMIN = int(Trait.MAYBE_ADMIN)
 POST, NONE, SEARCH, PAGE = int(Method.POST), int(Sender.NONE), int(Sender.SEARCH), int(Sender.PAGE)
 
 
@@ -94,7 +95,8 @@ def _count(
     for row in range(len(visitor)):
         own, click, status = habits[visitor[row]], clicks[row], statuses[row]
         now = times[row] // SECOND_MS - times[0] // SECOND_MS
-        own.rests += own.requests > 0 and now - own.last_request >= REST_SECONDS
+        rest = now - own.last_request if own.requests else 0
+        own.rested += rest if rest >= REST_SECONDS else 0
         own.requests += 1
         own.last_request = now
         if traits[row] & (EMBEDDED | ICON) and not traits[row] & SECRET:
@@ -130,10 +132,11 @@ def _count_ask(own: Any, traits: int, method: int, status: int, sender: int, now
     # Many sites answer 200 whatever is asked for, but none of them links to an exploit.
     is_exploit = traits & EXPLOIT > 0 and (status >= 400 or sender == NONE)
     own.probes += traits & SECRET > 0 or is_exploit or (status == 404 and traits & ADMIN_LOGIN > 0)
-    if method == POST and not traits & (FILE | LOGIN | ADMIN_LOGIN):
-        is_form = traits & COMMENT > 0 or status == 302 or status == 303
-        own.comments += traits & COMMENT > 0
-        own.hasty_posts += is_form and now - own.arrival <= HASTY_SECONDS
+    if method == POST and traits & COMMENT and not traits & FILE:
+        own.comments += 1
+        own.hasty_posts += now - own.arrival <= HASTY_SECONDS
+    # Documentation lives under /admin/ too, but only staff sign in or save there.
+    own.admin_pages += method == POST and traits & MAYBE_ADMIN > 0 and status in (302, 303)
     pause = now - own.last_time
     if own.asks and pause >= SHORTEST_PAUSE:
         own.pauses += 1

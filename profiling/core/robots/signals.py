@@ -87,7 +87,7 @@ BY_BEHAVIOUR = {
         # Someone leafing through a gallery keeps up such a pace too, but by its links.
         | (c("most_in_stretch") > MOST_MOVES_IN_20_MINUTES) & (2 * c("links") < c("views"))
         # A person stops to read, or at least to choose the next link.
-        | (c("views") > MOST_RESTLESS_VIEWS) & (c("links") > 0) & (10 * c("rests") < c("views"))
+        | (c("views") > MOST_RESTLESS_VIEWS) & (c("links") > 0) & (2 * c("rested") < c("views"))
     ),
 }
 
@@ -103,7 +103,7 @@ _is_odd = (c("missing") > 0) | c("outdated") | (c("searched") + c("sources") > 1
 
 IN_CONTEXT = {
     Reason.FORM_SPAM: _is_unproven
-    & ((c("hasty_posts") > 0) | (c("comments") > 0) & c("expects_assets")),
+    & ((c("hasty_posts") > 0) & ~c("reads") | (c("comments") > 0) & c("expects_assets")),
     Reason.REFERRER_SPAM: c("spam_source") & ~c("reads")
     | _is_unproven & (c("sources") >= 3) & (c("links") == 0) & (c("distinct") == 1),
     Reason.SCANNER_NETWORK: _is_unproven & c("near_scanner") & (c("expects_assets") | _is_odd),

@@ -9,6 +9,6 @@
     cutting         page views into sessions, which are `stored` in columns
 
 `table.Sessions` is what every miner takes, and a `receipt` says where each line went.
-`anonymising` takes addresses and secrets out of lines. `trace` tells what became of one visitor's
-lines, and `suspects` which rule would leave some sessions out.
+For retention, `anonymising` takes addresses and secrets out of lines, and `erasing` their text.
+`trace` tells what became of one visitor's lines, and `suspects` which rule would leave some out.
 """

@@ -1,12 +1,9 @@
 """Taking addresses and secrets out of lines, and leaving all else for the rules to work on."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
-import numpy as np
 import polars as pl
 
-from profiling.core.logs.requests import Parsed
 from profiling.core.pages.identity import OPAQUE_VALUE, SECRET_NAME
 from profiling.core.pages.urls import SESSION_IN_PATH, plain_hosts
 from profiling.core.patterns import matches
@@ -16,6 +13,10 @@ from profiling.core.visitors.masking import mask_agents, mask_urls
 
 _PERSONAL_NAME = rf"{SECRET_NAME}|clid$|braid$|^(?:_ga|_gl|mc_eid|li_fat_id|mkt_tok|_hsenc)$"
 _EMAIL = r"(?i)\w(?:@|%(?:25)*40)[\w-]+\.\w"
+_NESTED_SECRET = (  # in a URL that a parameter holds, or after a semicolon
+    r"(?:[?;]|%(?:25)*(?:3[bf]|26))\w*(?:token|secret|pass|pwd|sess|sid|auth|sig|key|code|mail)\w*"
+    r"(?:=|%(?:25)*3d)"
+)
 _ORIGIN = r"^([^/]*//)(?:[^/?#]*@)?([^/?#:]*)(.*)"
 
 c = pl.col
@@ -65,13 +66,16 @@ def _clean_referrers(referrers: pl.Series, rules: Rules) -> pl.Series:
 
 def _clean_urls(urls: pl.Series, rules: Rules) -> pl.Series:
     """A personal parameter keeps its name, which shows an ad's click for one."""
-    path, query = mask_urls(urls).str.splitn("?", 2).struct.unnest()
+    urls = mask_urls(urls).str.splitn("#", 2).struct[0].str.replace_all(SESSION_IN_PATH, "")
+    path, query = (
+        urls.str.replace_all("&amp;", "&", literal=True).str.splitn("?", 2).struct.unnest()
+    )
     pairs = (
         pl.DataFrame({"pair": query.str.split("&")}).with_row_index().drop_nulls().explode("pair")
     )
     name = pairs["pair"].str.splitn("=", 2).struct[0]
     is_personal = name.str.to_lowercase().str.contains(_PERSONAL_NAME)
-    is_personal |= pairs["pair"].str.contains(_EMAIL)
+    is_personal |= pairs["pair"].str.contains(f"{_EMAIL}|{_NESTED_SECRET}")
     is_personal &= ~matches(name, rules.keep_parameters)
     blanked = name.set(name.str.contains(_EMAIL), "") + "="
     cleaned = pairs.with_columns(pair=blanked.zip_with(is_personal, pairs["pair"]))
@@ -79,25 +83,3 @@ def _clean_urls(urls: pl.Series, rules: Rules) -> pl.Series:
     return path + pl.repeat("", len(urls), eager=True).scatter(
         joined["index"], "?" + joined["pair"]
     )
-
-
-class Erased(NamedTuple):
-    text: bytes  # with blank lines in their places, so that the others keep their numbers
-    numbers: np.ndarray  # of those lines
-    requests: np.ndarray  # for each request, whether it was on one of them
-    unreadable: int
-
-
-def erase_old_text(text: bytes, parsed: Parsed, cutoff_ms: int) -> Erased:
-    """Its lines are `parsed` from 0. An unreadable one goes with the request before or after it."""
-    numbers = parsed.requests.line
-    is_old = np.isin(numbers, numbers[parsed.requests.time < cutoff_ms])
-    after = np.searchsorted(numbers, parsed.unreadable)
-    padded = np.pad(is_old, 1)
-    unreadable = parsed.unreadable[padded[after] | padded[after + 1]]
-    erased, lines = np.union1d(numbers[is_old], unreadable), text.split(b"\n")
-    for number in erased.tolist():
-        lines[number] = b""
-    # A last line without a line end would vanish, and with it the blank that stands for it.
-    lines += [b""] * (len(lines) - 1 in erased)
-    return Erased(b"\n".join(lines), erased, is_old, len(unreadable))

@@ -93,13 +93,20 @@ class Classification:
         return self.traits & int(Trait.EMBEDDED | Trait.ICON) > 0
 
     @cached_property
+    def _is_deep(self) -> np.ndarray:
+        return self.logged.referrer.fits(self.referrers["path"] != "/")
+
+    @cached_property
     def names_own_page(self) -> np.ndarray:
         """Whether a referrer with a parent is surely the site's. Many sites send only `/`."""
-        is_deep = self.logged.referrer.fits(self.referrers["path"] != "/")
-        return (self.senders == Sender.PAGE) & (self._is_embedded | is_deep)
+        return (self.senders == Sender.PAGE) & (self._is_embedded | self._is_deep)
 
     def _find_proxied(self) -> list[int]:
-        is_telling = self._is_browser & self.names_own_page
+        # A site may cut its referrers to `/`, and then an asset's page is not the one it names.
+        has_pages = np.zeros(len(self._arrivals), bool)
+        has_pages[self.visitor[self.roles >= Role.PAGE]] = True
+        is_cut = ~self._is_deep & (self.chains.parent == chains.NO_ROW) & has_pages[self.visitor]
+        is_telling = self._is_browser & self.names_own_page & ~is_cut
         linking = (self._urls, self._named, self.chains.parent)
         return proxies.proxied_days(
             self.lines,

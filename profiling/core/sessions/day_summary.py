@@ -250,7 +250,7 @@ class _Rows:
         shows, entry, is_typical = (
             each.to_numpy().take(visitor) for each in visitors["shows_pages", "entry", "typical"]
         )
-        flags = ("is_automatic", "is_named", "has_led", "has_stayed", "has_assets")
+        flags = ("is_automatic", "is_named", "has_led", "has_stayed", "is_repeat", "has_assets")
         columns = {
             "day": found.days[rows],
             "visitor": visitor,

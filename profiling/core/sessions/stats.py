@@ -35,7 +35,8 @@ class Topic(StrEnum):
 MEASURES = {
     Topic.HOST: "views visitors followed confirmed",
     Topic.SPELLING: "views queried ignores_case",
-    Topic.ENDPOINT: "requests visitors automatic named led stayed orphans with_assets bare_entries",
+    Topic.ENDPOINT: "requests visitors automatic named led stayed repeats orphans "
+    "with_assets bare_entries",
     Topic.AGENT: "visitors shows_pages reads outdated staff",
     Topic.SOURCE: "visitors reads outdated lands_home home_readers",
 }

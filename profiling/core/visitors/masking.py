@@ -36,7 +36,9 @@ _PRODUCTS = [
     "Browser/",
 ]
 _NO_PRODUCT = "".join(f"(?<!{product})" for product in _PRODUCTS)
-_IN_AGENT = re.compile(rf"{IPV6}|(?<![0-9.])(?=[0-9]){_NO_PRODUCT}{IPV4}(?<!\.0)(?![0-9])")
+_IN_AGENT = re.compile(
+    rf"{IPV6}|(?<![0-9])(?<![0-9]\.)(?=[0-9]){_NO_PRODUCT}{IPV4}(?<!\.0)(?![0-9])"
+)
 
 
 def mask_urls(texts: pl.Series) -> pl.Series:

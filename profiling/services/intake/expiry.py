@@ -18,8 +18,9 @@ from profiling.core.logs import chunks as log_chunks
 from profiling.core.logs.parse import parse
 from profiling.core.progress import between
 from profiling.core.rules import Rules
-from profiling.core.sessions.anonymising import anonymise, erase_old_text
+from profiling.core.sessions.anonymising import anonymise
 from profiling.core.sessions.chunks import summarise_lines
+from profiling.core.sessions.erasing import erase_old_text
 from profiling.core.sessions.summary import Summary
 from profiling.core.threads import in_threads
 from profiling.core.visitors.lines import Lines
@@ -86,9 +87,9 @@ def _expire_due(work: Work) -> bool:
 
 
 def _is_all_old(chunk: Chunk, cutoff: datetime) -> bool:
-    if chunk.oldest_text is None or chunk.upload.created_at < latest_arrival(cutoff):
+    if chunk.upload.frozen_at or chunk.upload.created_at < latest_arrival(cutoff):
         return True
-    return (chunk.last_time or 0) < int(cutoff.timestamp())
+    return not chunk.summary["unreadable"] and (chunk.last_time or 0) < int(cutoff.timestamp())
 
 
 def _expire(
@@ -107,7 +108,13 @@ def _expire(
 
     data = zstd.decompress(text)
     parsed = parse(log_chunks.Chunk(data, 0, chunk.header), rules.time_zone, rules.log_formats)
-    erased = erase_old_text(data, parsed, int(cutoff.timestamp()) * SECOND_MS)
+    erased = erase_old_text(
+        data,
+        parsed,
+        *(int(each.timestamp()) * SECOND_MS for each in (cutoff, chunk.upload.created_at)),
+    )
+    if erased.oldest_ms is None:
+        return _expire(chunk, packed, None, site, rules, cutoff)
     fresh = Lines.of(parsed.requests, site_key(site))
     old, kept = fresh.only(erased.requests), fresh.only(~erased.requests)
     earlier = lines.only(np.arange(len(lines)) < before.hours.total())
@@ -122,7 +129,7 @@ def _expire(
         for _, number, line in summary.examples
         if number not in numbers
     ]
-    chunk.oldest_text = int(kept.time.min()) // SECOND_MS if len(kept) else None
+    chunk.oldest_text = erased.oldest_ms // SECOND_MS
     packed = Lines.concat([earlier, anonymise(old, rules), kept]).pack()
     return Expired(
         chunk, zstd.compress(erased.text, COMPRESSION_LEVEL), packed, len(old) + erased.unreadable

@@ -123,7 +123,8 @@ def parse_chunk(chunk: Chunk, text: log_chunks.Chunk, site: Site, rules: Rules) 
     chunk.parsed_with = parse_setting(rules)
     chunk.summary = summarise(parsed, lines, chunk.file_name).as_json()
     chunk.first_time, chunk.last_time = _span(lines)
-    chunk.oldest_text = chunk.first_time
+    # Only an expiry dates the unreadable lines, so it must have a look.
+    chunk.oldest_text = 0 if len(parsed.unreadable) else chunk.first_time
     return lines
 
 

@@ -41,12 +41,8 @@ def received_chunks(site: Site) -> QuerySet[Chunk]:
 
 
 def due_chunks(site: Site, cutoff: datetime) -> QuerySet[Chunk]:
-    """Text whose time is not known is taken to be as old as its upload, or the upload's lines."""
-    is_upload_old = Q(upload__created_at__lt=cutoff) | Q(upload__first_time__lt=cutoff)
-    is_old = (
-        Q(oldest_text__lt=int(cutoff.timestamp()))
-        | Q(oldest_text=None) & is_upload_old
-        | Q(upload__created_at__lt=latest_arrival(cutoff))
+    is_old = Q(oldest_text__lt=int(cutoff.timestamp())) | Q(
+        upload__created_at__lt=latest_arrival(cutoff)
     )
     # 0.2.0 left some addresses in the user agents of the lines that it froze.
     is_frozen = Q(text=None, parsed_with="", lines__isnull=False)

@@ -42,7 +42,7 @@ BACKGROUND = {
 
 @pytest.mark.parametrize("kind", BACKGROUND)
 def test_what_a_page_fetches_is_no_page(kind):
-    assert urls(by_many(BACKGROUND[kind])) == ["/"] * 10
+    assert urls(by_many(BACKGROUND[kind]) + visit("/a", at=20_000, who=99)) == [*["/"] * 10, "/a"]
 
 
 @pytest.mark.parametrize(
@@ -54,6 +54,48 @@ def test_what_a_page_fetches_is_no_page(kind):
 )
 def test_a_page_that_nobody_arrives_on_is_still_a_page(script):
     assert urls(by_many(script)).count("/thanks") == 10
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        [("/jobs/1", 20, "/"), ("/jobs/2", 51, "/"), ("/jobs/3", 70, "/")],  # by the Back button
+        [("/lazy.png", 20, "/"), ("/jobs/1", 20, "/")],
+        [("/pixel.gif", 20, "/"), ("/jobs/1", 21, "/"), ("/poll.json", 21, "/")],
+    ],
+)
+def test_a_click_needs_no_assets_and_no_quiet_moment(script):
+    clicked = [target for target, _, _ in script if target.startswith("/jobs")]
+    assert urls(by_many(script)) == ["/", *clicked] * 10
+
+
+@pytest.mark.parametrize("entry", ["/", "/a"])
+def test_a_site_that_cuts_its_referrers_keeps_its_clicks(entry):
+    def trail(who):
+        pages = ["/" if who % 2 else entry, "/b", "/c"]
+        own = {"who": who, "agent": f"{FIREFOX}{who // 2 % 4}"}
+        for step, page in enumerate(pages):
+            at = 10 * who + 30 * step + step**2
+            yield line(page, at=at, referrer=f"{SITE}/" if step else "-", **own)
+            yield fetch(f"{page}.png", at + 1, "/", **own)
+
+    receipt = read([each for who in range(40) for each in trail(who)]).receipt
+    assert (receipt.page_views, receipt.warnings) == (120, [])
+
+
+def test_a_page_may_be_named_like_a_script():
+    assert urls(visit("/", "/topics/vue.js", "/about")) == ["/", "/topics/vue.js", "/about"]
+
+
+def test_a_cached_page_that_is_named_at_once_keeps_its_url():
+    lines = [
+        *visit("/"),
+        fetch("/_nuxt/entry.js", 1, "/"),
+        fetch("/pricing", 20, "/sw.js"),
+        fetch("/_nuxt/pricing.js", 20, "/pricing"),
+        *visit("/later", at=9000, who=2),
+    ]
+    assert urls(lines) == ["/", "/pricing", "/later"]
 
 
 def test_a_form_leads_to_its_answer():

@@ -83,6 +83,17 @@ def test_a_small_site_has_pages_named_by_a_parameter(count, target):
     assert urls(crowd(count, lambda n: target.format(n % 10)))[0] == target.format(0)
 
 
+@pytest.mark.parametrize(
+    "target", ["/w.php?title=List_of_the_largest_cities_in_{}", "/b?id=159327584{}"]
+)
+def test_a_long_title_or_number_is_no_secret(target):
+    assert urls(crowd(6, target.format))[0] == target.format(0)
+
+
+def test_a_place_in_a_video_is_no_page():
+    assert set(urls(crowd(12, lambda n: "/talk" + f"?t={n}0" * (n % 2)))) == {"/talk", "/about"}
+
+
 def test_a_value_keeps_its_reserved_characters_encoded():
     assert urls([line("/?q=R%26D%3a+C%2b%2b")], keep_parameters=("q",)) == ["/?q=R%26D: C%2B%2B"]
 

@@ -209,7 +209,7 @@ def test_a_referrer_that_sends_browsers_to_the_home_page_alone_is_spam():
         sent_by("https://news.example/", "/a-post"),
         sent_by("https://ads.example/", "/?utm_source=ads"),
         sent_by("https://m.facebook.com/"),
-        sent_by("http://friend.example/", count=2),
+        sent_by("http://museo.example/", count=9),
     ],
 )
 def test_other_visitors_who_leave_at_once_are_people(lines):
@@ -223,8 +223,19 @@ def test_staff_stay_out_of_the_audience_unless_the_admin_says_otherwise():
     assert is_kept(read(lines, ignored_reasons=("staff",)))
 
 
+def test_only_those_who_sign_in_under_admin_are_staff():
+    reader = visit("/admin/install", "/admin/upgrade")
+    signed_in = line("/admin/login/", at=70, method="POST", status=302)
+    assert [read([*crowd(9), *reader, *more]).receipt.staff for more in ([], [signed_in])] == [0, 4]
+
+
+def test_a_quick_form_is_no_spam_in_a_log_without_assets():
+    added = line("/cart/add", at=5, method="POST", status=302)
+    assert is_kept(read([*without_assets(crowd(30)), line("/pot"), added]))
+
+
 def test_where_many_use_the_admin_pages_they_are_the_audience():
-    assert read(crowd(9, lambda n: "/admin/orders" if n % 2 else "/")).receipt.staff == 0
+    assert read(crowd(9, lambda n: "/wp-admin/" if n % 2 else "/")).receipt.staff == 0
 
 
 def test_the_admin_leaves_out_a_source():

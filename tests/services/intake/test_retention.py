@@ -231,6 +231,33 @@ def test_each_line_expires_by_its_own_time(site, run_jobs, step):
         assert stored_visits(site) == [[f"/{age}"] for age in ages]
 
 
+def test_an_unreadable_line_expires_by_its_own_date(site, run_jobs):
+    def odd(age):
+        return f"{timezone.now() - timedelta(days=age):%F}~{address(age)}~/odd\n"
+
+    ingest(site, [odd(90), line(at=NOW, who=2), line(at=NOW - 60 * DAY, who=60), odd(1)])
+    set_rules(site, retention_days=30)
+    run_jobs(*BUILDING)
+    assert set(re.findall(r"198\.18\.0\.(\d+)", all_text())) == {"1", "2"}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [line("/a;jsessionid=hush?x=1")],
+        [line("/?next=%2Freset%3Ftoken%3Dhush")],
+        [line("/?a=1;token=hush&amp;sid=hush&reset_key=hush")],
+        [line(referrer="https://example.org/#access_token=hush")],
+        [line(agent=f"{FIREFOX} ip.198.18.9.9")],
+        ["#Remark: 198.18.9.9\n", line(), line(at=NOW, who=300)],
+    ],
+)
+def test_no_secret_or_address_hides_in_an_expired_line(site, run_jobs, lines):
+    ingest(site, lines)
+    expire(site, run_jobs)
+    assert not re.search(r"hush|198\.18\.[09]\.", all_text())
+
+
 def test_nothing_expires_unless_the_site_asks(site, run_jobs):
     ingest(site, [line(at=NOW - 400 * DAY)])
     retention.queue_expiries()
