@@ -42,8 +42,6 @@ def answer_chart(contest: Contest, method: str, names: list[str]) -> Chart:
 
 
 def _members(sample: Floats, answer: Answer) -> list[dict[str, Any]]:
-    if answer.labels is None:
-        return [_points(sample, None)]
     return [
         _points(sample[answer.labels == label], None if label == OUTLIER else label)
         for label in np.unique(answer.labels).tolist()

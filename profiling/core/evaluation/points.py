@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
 from profiling.core.arrays import Floats
 from profiling.core.evaluation.kmeans import kmeans
 from profiling.core.evaluation.possibilistic import possibilistic_cmeans
-from profiling.core.hunc.points.clustering import Clusters, cluster_points
+from profiling.core.hunc.points.clustering import OUTLIER, Clusters, cluster_points
 from profiling.core.hunc.points.settings import PointSettings
 from profiling.core.hunc.points.space import inlier_bound
 
@@ -20,7 +21,7 @@ class Answer:
     """One method's clusters. `labels` are those of the contest's sample."""
 
     centres: Floats
-    labels: NDArray[np.integer] | None = None
+    labels: NDArray[np.integer]
     radii: Floats | None = None
 
 
@@ -44,5 +45,7 @@ def run_contest(points: Floats, settings: PointSettings, count: int = 0) -> Cont
         answers["k-means"] = Answer(middle + centres * found.units, labels)
         centres, scales = possibilistic_cmeans(sample, count, rng)
         radii = np.sqrt(inlier_bound(dimensions, settings.confidence) * scales / dimensions)
-        answers["Possibilistic c-means"] = Answer(middle + centres * found.units, radii=radii)
+        distances = cdist(sample, centres) / radii  # the least is the most typical
+        labels = np.where(distances.min(axis=1) <= 1, distances.argmin(axis=1), OUTLIER)
+        answers["Possibilistic c-means"] = Answer(middle + centres * found.units, labels, radii)
     return Contest(found, points[rows], answers)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from django.http import HttpRequest, HttpResponseBase
@@ -18,6 +20,8 @@ from profiling.views.common.tables import Table
 
 if TYPE_CHECKING:
     from profiling.core.hunc.points.clustering import Clusters
+
+NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def points(request: HttpRequest) -> HttpResponseBase:
@@ -41,16 +45,21 @@ def _points(form: PointsForm, seed: int) -> tuple[PointTable, NoisyClusters | No
     if given["file"]:
         return read_points(given["file"].read(MOST_BYTES + 1), form.column_names()), None
     made = noisy_clusters(given["clusters"], given["count"], given["noise"] / 100, seed=seed)
-    return PointTable(["x", "y"], made.points), made
+    return PointTable.of(["x", "y"], made.points), made
 
 
 def _labelled(table: PointTable, settings: PointSettings) -> HttpResponseBase:
     from profiling.core.hunc.points.clustering import cluster_points  # scipy is slow to import
 
     numbers = (cluster_points(table.points, settings).labels + 1).tolist()
-    rows = zip(table.points.tolist(), numbers, strict=True)
-    labelled = ([*point, number or None] for point, number in rows)
-    return csv_response("clusters.csv", [*table.names, "cluster"], labelled)
+    by_row = dict(zip(table.used, numbers, strict=True))
+    labelled = ([*map(_kept, cells), by_row.get(n) or None] for n, cells in enumerate(table.rows))
+    return csv_response("clusters.csv", [*table.header, "cluster"], labelled)
+
+
+def _kept(cell: object) -> object:
+    """A negative number must not be escaped as a text that starts like a formula would be."""
+    return Decimal(cell) if isinstance(cell, str) and NEGATIVE.fullmatch(cell) else cell
 
 
 def _results(

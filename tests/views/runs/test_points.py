@@ -45,6 +45,14 @@ def test_every_point_is_downloaded_with_its_cluster(send):
     assert {row[2] for row in rows} == {"", "1", "2", "3"}
 
 
+def test_the_download_keeps_other_columns_and_incomplete_rows(send):
+    lines = ["id,x,y", "p0,,-1.50", *(f"p{n},{n % 7},{n % 5}.5" for n in range(1, 60))]
+    sent = SimpleUploadedFile("points.csv", "\n".join(lines).encode())
+    got = send(file=sent, download="").getvalue().decode("utf-8-sig").splitlines()
+    assert got[:2] == ["id,x,y,cluster", "p0,,-1.50,"]
+    assert [line.rpartition(",")[0] for line in got] == lines
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [(b"", "file is empty"), (b"GIF89a\0", "not a text file"), (b"5,1\n3,9\n", "at least 20")],

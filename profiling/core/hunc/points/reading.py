@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from io import StringIO
 from itertools import islice, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +42,19 @@ class Row(NamedTuple):
 class PointTable:
     names: list[str]
     points: NDArray[np.float64]
-    skipped: int = 0  # rows with a value missing
+    header: list[str]  # of the whole file
+    rows: list[list[Any]]  # as they came, a cell for each column
+    used: list[int]  # the row of each point
+
+    @classmethod
+    def of(cls, names: list[str], points: NDArray[np.float64]) -> "PointTable":
+        """Of points that came from no file."""
+        return cls(names, points, names, points.tolist(), list(range(len(points))))
+
+    @property
+    def skipped(self) -> int:
+        """Rows with a value missing."""
+        return len(self.rows) - len(self.used)
 
 
 def read_points(data: bytes, columns: Sequence[str] = ()) -> PointTable:
@@ -60,9 +72,10 @@ def read_points(data: bytes, columns: Sequence[str] = ()) -> PointTable:
             f"{len(chosen)}. Name the columns to use."
         )
     picked = [Row(line, [_cell(cells, column) for column in chosen]) for line, cells in rows]
-    whole = [row for row in picked if _MISSING.isdisjoint(row.cells)]
-    points = np.array(_numbers(whole)).reshape(len(whole), len(chosen))
-    return PointTable([names[column] for column in chosen], points, len(rows) - len(whole))
+    used = [place for place, row in enumerate(picked) if _MISSING.isdisjoint(row.cells)]
+    points = np.array(_numbers([picked[place] for place in used])).reshape(len(used), len(chosen))
+    padded = [(cells + [""] * len(names))[: len(names)] for _, cells in rows]
+    return PointTable([names[column] for column in chosen], points, names, padded, used)
 
 
 def _rows(data: bytes) -> list[Row]:
