@@ -20,7 +20,7 @@ from sklearn.preprocessing import normalize
 
 from profiling.core.evaluation.fit import cluster_pages, fit, leaf_pages
 from profiling.core.hunc.mining import mine
-from profiling.core.hunc.settings import TOP_DOWN, HuncSettings
+from profiling.core.hunc.settings import BOTTOM_UP, INTERESTS, TOP_DOWN, HuncSettings
 from profiling.core.profiles import JOURNEY, LANDING, Tree
 from profiling.core.sessions.table import Sessions
 from profiling.core.synthetic.planted import Planted
@@ -69,6 +69,7 @@ VARIANTS: dict[str, Changes] = {
 @contextmanager
 def miner(changes: Changes) -> Iterator[Callable[..., Tree]]:
     settings = {name: value for name, value in changes.items() if "." not in name}
+    settings.setdefault("hierarchy", BOTTOM_UP)  # the search on a whole site, without interests
     with ExitStack() as patches:
         for name in changes.keys() - settings.keys():
             patches.enter_context(patch(f"profiling.core.{name}", changes[name]))
@@ -95,7 +96,7 @@ def on_real(earlier: Sessions, later: Sessions, changes: Changes) -> list[float]
     with miner(changes) as mined:
         trees = [mined(earlier, seed) for seed in (0, 1)]
         agreement = adjusted_rand_score(*(tree.assign(earlier).profiles for tree in trees))
-    return [len(trees[0].leaves), fit(leaf_pages(trees[0]), later), agreement]
+    return [len(trees[0].specific_leaves), fit(leaf_pages(trees[0]), later), agreement]
 
 
 def read_visits(path: str) -> tuple[Sessions, Sessions]:
@@ -119,7 +120,7 @@ def row(*cells: object) -> None:
 def beside_kmeans(real: dict[str, tuple[Sessions, Sessions]]) -> None:
     row("Visits", "Mined", "Leaves", "Fit", "k-means", "Two seeds", "k-means, two seeds")
     for name, (earlier, later) in real.items():
-        leaves, ours, agreement = on_real(earlier, later, {})
+        leaves, ours, agreement = on_real(earlier, later, {"hierarchy": INTERESTS})
         rows = unit_rows(earlier)
         labels = [KMeans(leaves, n_init=3, random_state=s).fit_predict(rows) for s in (0, 1)]
         theirs = np.mean([fit(cluster_pages(earlier, each), later) for each in labels])
@@ -152,7 +153,7 @@ def noise() -> None:
     random, chances = np.random.default_rng(0), 1 / np.arange(1, 301)
     drawn = random.choice(300, (5000, 6), p=chances / chances.sum())
     visits = Sessions.from_lists(map(str, pages[: random.integers(1, 7)]) for pages in drawn)
-    untested = {"hunc.mining.without_noise": lambda landscape, prototypes: prototypes}
+    untested = {"hunc.mining.is_random": lambda landscape: False}
     for name, changes in (("Profiles in pure noise", {}), ("Without the test of chance", untested)):
         with miner(changes) as mined:
             row(name, len(mined(visits).leaves))

@@ -10,7 +10,7 @@ from profiling.queries.changes import recent_changes
 from profiling.queries.identities import identities
 from profiling.queries.jobs import unfinished_jobs
 from profiling.queries.period import read_period
-from profiling.queries.runs import chosen_run, load_tree
+from profiling.queries.runs import as_mined, chosen_run
 from profiling.queries.sessions import data_span, data_warnings, site_totals
 from profiling.queries.tracked_shares import daily_counts
 
@@ -38,7 +38,7 @@ def get_site(request: TokenRequest) -> shapes.SiteOut:
 def get_profiles(request: TokenRequest, run: int | None = None) -> shapes.ProfilesOut:
     """Those of the newest finished run, or of the one named."""
     found = chosen_run(request.auth.site, None if run is None else str(run))
-    profiles = load_tree(found).profiles if found else ()
+    profiles = list(map(as_mined, found.profiles.all())) if found else ()
     return shapes.ProfilesOut.model_validate({"run": found, "profiles": profiles})
 
 

@@ -90,7 +90,7 @@ class ProfileOut(Shape):
     id: int
     parent: int | None
     level: int
-    kind: Literal["journey", "landing"]
+    kind: Literal["interest", "journey", "landing", "rest"]
     name: str
     sessions: int
     core_sessions: int

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from django.utils.text import Truncator
 
-PALETTE_SIZE = 24  # --c0 to --c23 in palette.css
+from profiling.models.runs import PALETTE_SIZE
 
 # Plotly reads a subset of HTML, links included, in the strings under these keys.
 TEXT_KEYS = frozenset(

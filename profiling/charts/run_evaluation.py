@@ -61,7 +61,9 @@ def session_weights(weights: Rows, leaves: list[Profile]) -> Chart:
     counts = {row["profile"]: row["counts"] for row in weights}
 
     def bars(kind: str, name: str) -> dict[str, Any]:
-        rows = (counts[leaf.number] for leaf in leaves if leaf.kind == kind)
+        rows = (
+            counts[leaf.number] for leaf in leaves if (leaf.kind == LANDING) == (kind == LANDING)
+        )
         return _tenths([sum(tenth) for tenth in zip(*rows, strict=True)], name)
 
     traces = [bars(JOURNEY, "Journeys"), bars(LANDING, "Landings")]
@@ -107,4 +109,4 @@ def _tenths(counts: list[int], name: str) -> dict[str, Any]:
 
 
 def _symbol(leaf: Profile) -> str:
-    return ("circle" if leaf.kind == JOURNEY else "square") + ("-open" if leaf.weak else "")
+    return ("square" if leaf.kind == LANDING else "circle") + ("-open" if leaf.weak else "")

@@ -7,8 +7,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from profiling.core.arrays import Floats
-from profiling.core.profiles import JOURNEY, LANDING, Weights
+from profiling.core.profiles import JOURNEY, LANDING, REST, Weights
 
+BROAD = "broad"
 THE_SAME = 0.7
 """The cosine from which two profiles are one, unless the caller asks for another."""
 
@@ -20,10 +21,13 @@ class Match(NamedTuple):
 
 
 class Described(Protocol):
-    """A mined or a stored profile."""
+    """A stored profile, or what an owner wrote about one."""
 
     @property
     def kind(self) -> str: ...
+
+    @property
+    def is_broad(self) -> bool: ...
 
     @property
     def urls(self) -> Weights: ...
@@ -45,12 +49,16 @@ def match_profiles(
 def alike_of_one_kind(
     old: Mapping[int, Described], new: Mapping[int, Described], threshold: float
 ) -> list[Match]:
-    """Every pair of journeys that are so alike, and then of landings, the most alike first."""
+    """Every pair that is so alike, kind by kind, the most alike first.
+
+    Broad profiles are a kind of their own: a parent is much like its largest leaf, but is not it.
+    """
 
     def weights(profiles: Mapping[int, Described], kind: str) -> dict[int, Weights]:
-        return {key: each.urls for key, each in profiles.items() if each.kind == kind}
+        kinds = {key: BROAD if each.is_broad else each.kind for key, each in profiles.items()}
+        return {key: each.urls for key, each in profiles.items() if kinds[key] == kind}
 
-    sides = ((weights(old, kind), weights(new, kind)) for kind in (JOURNEY, LANDING))
+    sides = ((weights(old, kind), weights(new, kind)) for kind in (BROAD, JOURNEY, LANDING, REST))
     return [pair for olds, news in sides for pair in _alike(olds, news, threshold)]
 
 

@@ -1,16 +1,27 @@
-"""Names for profiles, from the pages that set each apart from its siblings."""
+"""Names for profiles, from the words and pages that set each apart from its siblings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, count
 
-from profiling.core.profiles import LANDING, Profile, Tree, Weights, main_pages
+from profiling.core.keywords import Keywords
+from profiling.core.profiles import (
+    INTEREST,
+    JOURNEY,
+    LANDING,
+    REST,
+    Profile,
+    Tree,
+    Weights,
+    main_pages,
+)
 from profiling.core.similarity.folders import folders
-from profiling.core.slugs import LONGEST, brief, listed
-from profiling.core.titles import HOME, Titles
+from profiling.core.slugs import LONGEST, brief, listed, shortened
+from profiling.core.titles import HOME, NO_TITLES, Titles
 
+HOME_ONLY, UNRELATED = "Home page only", "Other pages"
 ACTIONS = {
     *("add", "apply", "book", "booked", "confirm", "done", "enter", "login", "log in", "logout"),
     *("sign in", "submit", "thanks", "thank you", "update"),
@@ -34,34 +45,69 @@ def name_profiles(siblings: Sequence[Weights]) -> list[str]:
     return [register.first_free(family.leaf_names(urls)) for urls in siblings]
 
 
-def with_names(tree: Tree) -> Tree:
+def with_names(
+    tree: Tree, opened: Mapping[int, Weights], given: Mapping[str, str] = NO_TITLES
+) -> Tree:
     """The tree with a name of its own for each profile.
 
-    Landings choose first, since each has just its page to be named for. Then it goes by level.
+    `opened` has the page counts of each profile that is a parent or at level 1. Interests choose
+    first, then landings, since each has just its page to be named for. Then it goes by level.
     """
-    titles, register = _site_titles(leaf.urls for leaf in tree.leaves), _Register()
-    kin = defaultdict(list)
-    for profile in tree.profiles:
-        kin[profile.parent, profile.kind].append(profile.urls)
-    families = {key: _Family(siblings, titles) for key, siblings in kin.items()}
-    names = {}
-    for profile in sorted(tree.profiles, key=lambda each: (each.kind != LANDING, each.id)):
-        choices = _choices(profile, tree, families[profile.parent, profile.kind])
-        names[profile.id] = register.first_free(choices)
+    titles, register = _site_titles((leaf.urls for leaf in tree.leaves), given), _Register()
+    choices: dict[int, Iterator[str]] = {}
+    for parent in dict.fromkeys(profile.parent for profile in tree.profiles):
+        choices |= _sibling_choices(tree.children(parent), tree, opened, titles)
+
+    def turn(profile: Profile) -> tuple[bool, bool, int]:
+        return not (tree.interests and profile.level == 1), profile.kind != LANDING, profile.id
+
+    home = [url for interest in tree.interests if interest.is_home for url in interest.pages]
+    topics = {interest.profile for interest in tree.interests if not interest.is_home}
+    names: dict[int | None, str] = {}
+    for profile in sorted(tree.profiles, key=turn):
+        if profile.kind == REST and profile.parent:
+            choices[profile.id] = _after(names[profile.parent], ": other")
+        elif profile.parent in topics and profile.prototypes in ([[url]] for url in home):
+            choices[profile.id] = _after(names[profile.parent], ": via home")
+        names[profile.id] = register.first_free(choices[profile.id])
     return replace(tree, profiles=tuple(replace(p, name=names[p.id]) for p in tree.profiles))
 
 
-def _site_titles(profiles: Iterable[Weights]) -> Titles:
-    return Titles.of({url for urls in profiles for url, share in urls.items() if share >= NOTABLE})
+def _site_titles(profiles: Iterable[Weights], given: Mapping[str, str] = NO_TITLES) -> Titles:
+    notable = {url for urls in profiles for url, share in urls.items() if share >= NOTABLE}
+    return Titles.of(notable, given)
 
 
-def _choices(profile: Profile, tree: Tree, family: "_Family") -> Iterator[str]:
-    prototypes = [pages for leaf in tree.leaves_below(profile) for pages in leaf.prototypes]
-    if len(prototypes) == 1:
-        return family.leaf_names(profile.urls)
-    if profile.kind == LANDING:
-        return family.landings_names([page for (page,) in prototypes], profile.urls)
-    return family.parent_names(profile.urls)
+def _sibling_choices(
+    siblings: list[Profile], tree: Tree, opened: Mapping[int, Weights], titles: Titles
+) -> dict[int, Iterator[str]]:
+    """For each, its names from the best down."""
+    keywords = Keywords({each.id: opened.get(each.id, each.urls) for each in siblings}, titles)
+    families = {
+        kind: _Family([each.urls for each in siblings if each.kind == kind], titles)
+        for kind in {each.kind for each in siblings}
+    }
+    interests = {interest.profile: interest for interest in tree.interests}
+
+    def names(profile: Profile) -> Iterator[str]:
+        family, interest = families[profile.kind], interests.get(profile.id)
+        prototypes = [pages for leaf in tree.leaves_below(profile) for pages in leaf.prototypes]
+        if interest and interest.is_home:
+            yield HOME_ONLY
+        elif profile.kind == INTEREST and not interest:
+            yield UNRELATED
+        elif profile.kind in (JOURNEY, LANDING) and len(prototypes) == 1:
+            yield from family.leaf_names(profile.urls)
+        elif profile.kind == LANDING:
+            yield from family.landings_names([page for (page,) in prototypes])
+        yield from family.group_names(profile.urls, keywords.of(profile.id))
+
+    return {profile.id: names(profile) for profile in siblings}
+
+
+def _after(interest: str, suffix: str) -> Iterator[str]:
+    """For a leaf that has no pages of its own to be named for."""
+    yield shortened(interest, LONGEST - len(suffix)) + suffix
 
 
 class _Register:
@@ -71,10 +117,11 @@ class _Register:
         self._taken: set[tuple[str, ...]] = set()
 
     def first_free(self, choices: Iterator[str]) -> str:
-        """Take the first choice that is free, or else the best one with a number."""
+        """Take the first choice that is short enough and free, or else the best with a number."""
         best = next(choices)
-        names = chain([best], choices, (f"{best} ({number})" for number in count(2)))
-        return next(name for name in names if self._take(name))
+        numbered = (f"{shortened(best, LONGEST - len(f' ({n})'))} ({n})" for n in count(2))
+        names = chain([best], choices, [shortened(best)], numbered)
+        return next(name for name in names if len(name) <= LONGEST and self._take(name))
 
     def _take(self, name: str) -> bool:
         words = tuple(sorted(name.lower().split()))
@@ -107,23 +154,20 @@ class _Family:
             yield listed(self._titles_of(pages, steps)[:shown]) or first
         yield f"{first} pages" if len(pages) > 1 else f"{first} only"
 
-    def parent_names(self, urls: Weights) -> Iterator[str]:
-        """The page that most of its sessions open, or else its folder, or else a few pages."""
+    def group_names(self, urls: Weights, keywords: list[str]) -> Iterator[str]:
+        """Its keywords, as many as fit, or else the titles of its most telling pages."""
         floor = min(NOTABLE, max(urls.values()))
         pages = self._most_telling([url for url in urls if urls[url] >= floor], urls)
         titles = [brief(title) for title in self._titles_of(pages)]
-        if urls[pages[0]] >= HUB and self._titles.page(pages[0]) != HOME:
-            yield f"{titles[0]} and more"
-        elif folder := self._own_folder(urls):
-            yield f"{brief(self._titles.page(folder))} pages"
-        counts = (2, 3) if len("".join(titles[:2])) <= LONGEST else (1, 2, 3)
-        yield from (f"{', '.join(titles[:shown])} and more" for shown in counts)
+        is_hub = urls[pages[0]] >= HUB and self._titles.page(pages[0]) != HOME
+        for parts in (keywords, titles[: 1 if is_hub else 2]):
+            yield from (listed(parts[:shown]) for shown in range(len(parts), 0, -1))
+            yield from (f"{part} pages" for part in parts[:1])
 
-    def landings_names(self, pages: list[str], urls: Weights) -> Iterator[str]:
+    def landings_names(self, pages: list[str]) -> Iterator[str]:
         """Of a parent of landings: the folder that holds them all."""
         if folder := _deepest_folder(dict.fromkeys(pages, 1), share=1):
             yield from (f"Landings in {self._titles.page(folder, steps)}" for steps in (1, 2))
-        yield from self.parent_names(urls)
 
     def _most_telling(self, pages: Iterable[str], urls: Weights) -> list[str]:
         """Heavy here and light in the siblings. A page that has only a number counts half."""

@@ -17,7 +17,7 @@ T = TypeVar("T", int, str)
 Weights = Mapping[str, float]
 """For each URL, the share of a profile's sessions that opened it."""
 
-JOURNEY, LANDING = "journey", "landing"
+INTEREST, JOURNEY, LANDING, REST = "interest", "journey", "landing", "rest"
 MAIN_SHARE = 0.45
 """A page stands for a profile when at least this share of its sessions opened it."""
 CORE_WEIGHT = 0.6
@@ -67,7 +67,9 @@ class Profile:
     id: int
     parent: int | None
     level: int
-    kind: str  # LANDING: one page, or a parent of such. Otherwise JOURNEY.
+    # INTEREST: a parent at level 1. REST: an interest's sessions that fit none of its other leaves.
+    # LANDING: one page, or a parent of such. Otherwise JOURNEY.
+    kind: str
     name: str
     sessions: int
     core_sessions: int
@@ -76,7 +78,7 @@ class Profile:
     urls: dict[str, float]  # the share of its sessions that opened each page, heaviest first
     weak: bool = False
     steadiness: float = 1.0  # how well it comes back when mined from resampled sessions, 0 to 1
-    # What sessions are compared with. Only a leaf has any: one, or more if the tree was cut there.
+    # What sessions are compared with. A specific leaf has one; where the tree was cut, more.
     prototypes: list[list[str]] = field(default_factory=list)
     # If it has several, the variance of each one's sessions, so that a cut changes no fit.
     variances: list[float] = field(default_factory=list)
@@ -88,8 +90,18 @@ class Profile:
 
 
 @dataclass(frozen=True)
+class Interest:
+    """The votes by which sessions come to a profile of level 1 (see `interests.rule`)."""
+
+    pages: dict[str, int]
+    terms: dict[str, int] = field(default_factory=dict)  # they vote for the pages not listed
+    is_home: bool = False  # it takes only the sessions that opened nothing but its pages
+    profile: int = 0  # the id, or 0 if it had too few sessions to be one
+
+
+@dataclass(frozen=True)
 class Tree:
-    """Profiles in reading order: each before its children, journeys before landings."""
+    """Profiles in reading order: each before its children, the largest first."""
 
     profiles: tuple[Profile, ...]
     sessions: int
@@ -97,6 +109,7 @@ class Tree:
     reason: str = ""  # why there is no profile, only one, or fewer than the sessions hold
     similarity: str = "cosine"
     min_similarity: float = 0.4
+    interests: tuple[Interest, ...] = field(default=(), repr=False)
 
     @cached_property
     def by_id(self) -> dict[int, Profile]:
@@ -105,6 +118,11 @@ class Tree:
     @cached_property
     def leaves(self) -> tuple[Profile, ...]:
         return tuple(profile for profile in self.profiles if profile.id not in self._children)
+
+    @cached_property
+    def specific_leaves(self) -> tuple[Profile, ...]:
+        """The leaves that stand for some pages: all but those of kind `rest`."""
+        return tuple(leaf for leaf in self.leaves if leaf.kind != REST)
 
     @cached_property
     def _children(self) -> dict[int | None, list[Profile]]:
@@ -126,6 +144,12 @@ class Tree:
         below = [leaf for child in self.children(profile.id) for leaf in self.leaves_below(child)]
         return below or [profile]
 
+    def is_broad(self, profile: Profile) -> bool:
+        """Whether it is an interest or a group of leaves, even if the tree was cut there."""
+        if profile.kind == REST:
+            return profile.parent is None
+        return profile.kind == INTEREST or len(profile.prototypes) != 1
+
     def cut(self, levels: int) -> Tree:
         """The same tree without what lies below a level. Ids, names and measures do not change."""
 
@@ -140,26 +164,46 @@ class Tree:
         return replace(self, profiles=tuple(as_leaf(p) if p.level == levels else p for p in kept))
 
     def nearest(self, sessions: Sessions, least: float = 0.0) -> tuple[Ints, Floats]:
-        """Each session's nearest leaf (0 if none is alike, or `least` alike), and similarity."""
-        leaves, similarities, _ = self._nearest(sessions, least)
+        """Each session's nearest specific leaf in any interest (0 if none is `least` alike)."""
+        leaves, similarities, _ = replace(self, interests=())._nearest(sessions, least)
         return leaves, similarities
 
     def assign(self, sessions: Sessions) -> Assignment:
-        """Put any sessions, mined or new, each into its nearest leaf if that is near enough."""
+        """Put any sessions, mined or new, each into its interest's nearest leaf, or its rest."""
         leaves, similarities, variances = self._nearest(sessions, self.min_similarity)
-        weights = robust_weights(similarities, variances) * (leaves > 0)
+        weights = robust_weights(similarities, variances) * (similarities > 0)
         return Assignment(leaves, weights.astype(np.float32))
 
     def _nearest(self, sessions: Sessions, least: float) -> tuple[Ints, Floats, Floats]:
         """For each session: the leaf, similarity and variance of its nearest prototype."""
-        from profiling.core.similarity.nearest import nearest_prototypes  # pages need no numba
+        from profiling.core.interests.rule import place  # pages need no numba
+        from profiling.core.similarity.nearest import Groups, share_out
 
-        owners = {
-            tuple(pages): (leaf.id, variance)
-            for leaf in self.leaves
-            for pages, variance in leaf.niches()
-        }
-        prototypes = in_precedence(owners, self.similarity)
-        nearest, similarities = nearest_prototypes(sessions, prototypes, self.similarity, least)
-        ids, variances = zip((0, 0.0), *(owners[pages] for pages in prototypes), strict=True)
-        return np.array(ids, np.int32)[nearest + 1], similarities, np.array(variances)[nearest + 1]
+        niches = self._niches()
+        groups = Groups(place(self.interests, sessions), [each.interest for each in niches])
+        prototypes = [each.pages for each in niches]
+        _, partition = share_out(sessions, prototypes, self.similarity, least, groups)
+        ids = np.array([*(each.leaf for each in niches), 0], np.int32)
+        variances = np.array([*(each.variance for each in niches), 0.0])
+        return ids[partition.nearest], partition.scores, variances[partition.nearest]
+
+    def _niches(self) -> list[_Niche]:
+        """In order of precedence. One without pages takes what is left of its interest."""
+        places = {interest.profile: place for place, interest in enumerate(self.interests)}
+        niches = []
+        for root in self.children(None):
+            interest = places.get(root.id, -1)
+            for leaf in self.leaves_below(root):
+                niches += [_Niche(tuple(p), interest, leaf.id, v) for p, v in leaf.niches()]
+                if interest >= 0 and (leaf.kind == REST or leaf is root):
+                    niches.append(_Niche((), interest, leaf.id, 0.0))
+        ordered = in_precedence({each.pages for each in niches}, self.similarity)
+        ranks = {pages: rank for rank, pages in enumerate(ordered)}
+        return sorted(niches, key=lambda each: ranks[each.pages])
+
+
+class _Niche(NamedTuple):
+    pages: tuple[str, ...]
+    interest: int  # a place in the tree's interests, or -1 for the sessions that have none
+    leaf: int
+    variance: float

@@ -1,6 +1,7 @@
 """Reading the parts of a URL as words, and writing words as a title."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 LONGEST = 40
@@ -22,9 +23,18 @@ MONTHS = {
     *("january", "february", "march", "april", "may", "june", "july", "august", "september"),
     *("october", "november", "december"),
 }
-JOINING = {"a", "an", "and", "at", "for", "from", "in", "of", "on", "the", "to", "vs", "with"}
+_STOP_WORDS = """
+    a an and are as at be by can do for from how i in into is my of on or our that the this to
+    using vs was we what when where which who why will with you your
+    am auf aus bei das dem den der des die ein eine für fuer im ist mit und vom von wie zu zum zur
+    au aux avec dans de du en et la le les pour sur un une
+    con del el las los para por una y da di dos em il per che een het met van voor
+    в для и из как на о по с
+"""
+STOP_WORDS = set(_STOP_WORDS.split())
+"""Of English, German, French, Spanish, Portuguese, Italian, Dutch and Russian."""
 CLAUSE = re.compile(r" (?:for|from|using|with) ")
-SHOWN_CODE = 8
+SHOWN_CODE, MOST_WORDS = 8, 30
 
 
 @lru_cache(20_000)
@@ -45,14 +55,36 @@ def is_code(word: str) -> bool:
     return bool(CODE.fullmatch(word))
 
 
-def sentence(words: list[str]) -> str:
-    """The words with a capital at the start, cut short at a word if they are many."""
-    title = " ".join(map(_cased, words))
-    if len(title) > LONGEST:
-        words = title[:LONGEST].rsplit(" ", 1)[0].split()
-        while len(words) > 1 and words[-1] in JOINING:
-            words.pop()
-        title = " ".join(words) + "…"
+def sentence(words: Sequence[str]) -> str:
+    """The words with a capital at the start, `shortened` if they are many."""
+    return shortened(" ".join(map(_cased, words)))
+
+
+def shortened(title: str, longest: int = LONGEST) -> str:
+    """With a capital. Of a long title, the run of whole clauses that has most content words.
+
+    >>> shortened("how to integrate Spring and Backbone in a single page application")
+    'Integrate Spring and Backbone'
+    """
+    if len(title) > longest:
+        words = title.split()[:MOST_WORDS]
+        content = [word.lower() not in STOP_WORDS and any(map(str.isalnum, word)) for word in words]
+        worded = [kept and word[0].isalpha() for kept, word in zip(content, words, strict=True)]
+        starts = [n for n in range(len(words)) if worded[n] and not (n and content[n - 1])]
+        spans = [
+            (end == len(words) or not content[end] or words[end - 1][-1] in ":,", start, end)
+            for start in starts
+            for end in range(start + 1, len(words) + 1)
+            if content[end - 1] and len(" ".join(words[start:end])) <= longest
+        ]
+
+        def merit(span: tuple[bool, int, int]) -> float:
+            """A title names its subject early, so each content word passed over counts against."""
+            is_whole, start, end = span
+            return sum(worded[start:end]) + 2 * is_whole - sum(worded[:start]) / 2
+
+        _, start, end = max(spans, key=merit, default=(False, 0, len(words)))
+        title = " ".join(words[start:end])[:longest].rstrip(":,")
     return title[:1].upper() + title[1:]
 
 

@@ -1,17 +1,28 @@
-"""What a person would call a page, going by its URL."""
+"""What a person would call a page, going by its title or else its URL."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
+from types import MappingProxyType
 
-from profiling.core.slugs import MONTHS, is_code, sentence, uncapitalised, words_of
+from profiling.core.slugs import (
+    LONGEST,
+    MONTHS,
+    is_code,
+    sentence,
+    shortened,
+    uncapitalised,
+    words_of,
+)
 
 HOME = "Home"
+NO_TITLES: Mapping[str, str] = MappingProxyType({})
+TITLE_BREAK = re.compile(r" (?:[|–—·»-]|::) ")
 EXTENSIONS = re.compile(r"(\.[a-z][a-z0-9]{1,4}){1,4}$", re.IGNORECASE)
 HOST_FRONT = re.compile(r"[\w-]+(\.[\w-]+)+/")
 LETTERS = re.compile(r"[^\W\d_]+")
@@ -35,17 +46,19 @@ class Titles:
     """Titles for the pages of one site. They leave out the words that nearly all its URLs have."""
 
     stock: frozenset[str] = frozenset()
+    given: Mapping[str, str] = field(default_factory=dict)  # by URL, without the site's name
 
     @classmethod
-    def of(cls, urls: Collection[str]) -> Titles:
-        """For a site that has these pages.
+    def of(cls, urls: Collection[str], titles: Mapping[str, str] = NO_TITLES) -> Titles:
+        """For a site that has these pages, and perhaps their own titles.
 
         >>> Titles.of([f"/acme/{name}-en" for name in "abcdefgh"]).page("/acme/price-list-en")
         'Price list'
         """
         counts = Counter(word for url in urls for word in set(LETTERS.findall(url.lower())))
         least = max(FEWEST_PAGES, STOCK_SHARE * len(urls))
-        return cls(frozenset(word for word, count in counts.items() if count >= least))
+        stock = frozenset(word for word, count in counts.items() if count >= least)
+        return cls(stock, without_site_name(titles))
 
     def page(self, url: str, steps: int = 1) -> str:
         """The end of the path, back to the last `steps` parts that say something, and its query.
@@ -53,6 +66,8 @@ class Titles:
         >>> [Titles().page(url) for url in ("/", "/fees/index.html", "/Plant?ix=854", "/news/7")]
         ['Home', 'Fees', 'Plant 854', 'News 7']
         """
+        if steps == 1 and url in self.given and url != "/":
+            return shortened(self.given[url])
         return _title(url, steps, self.stock)
 
     def page_in_folder(self, url: str) -> str:
@@ -77,14 +92,29 @@ class Titles:
 
     def is_numbered(self, url: str) -> bool:
         """Whether only a number or a date tells a page from its neighbours."""
-        return _is_numbered(url, self.stock)
+        return url not in self.given and _is_numbered(url, self.stock)
 
     def _context(self, url: str) -> str:
         """The title of the folder above, if that is short and the page's own is one word."""
+        if url in self.given:
+            return ""
         title = self.page(url)
         context = self.page(url, steps=2).rpartition(" ")[0]
         helps = " " not in title and context.count(" ") <= 1 and context.lower() != title.lower()
         return context if helps else ""
+
+
+def without_site_name(titles: Mapping[str, str]) -> dict[str, str]:
+    """Less the parts that most titles have. A title that has no other is left out.
+
+    >>> without_site_name({"/1": "Tents | Acme", "/2": "Boots | Acme", "/3": "Acme"})
+    {'/1': 'Tents', '/2': 'Boots'}
+    """
+    parts = {url: TITLE_BREAK.split(" ".join(title.split())) for url, title in titles.items()}
+    counts = Counter(part for own in parts.values() for part in set(own))
+    most = max(1, len(titles) / 2)
+    kept = {url: [part for part in own if counts[part] <= most] for url, own in parts.items()}
+    return {url: ": ".join(own) for url, own in kept.items() if any(own)}
 
 
 @lru_cache(CACHED)
@@ -96,7 +126,7 @@ def _is_numbered(url: str, stock: frozenset[str]) -> bool:
 @lru_cache(CACHED)
 def _title(url: str, count: int, stock: frozenset[str]) -> str:
     if HOST_FRONT.fullmatch(url):
-        return url.rstrip("/")
+        return url.rstrip("/")[-LONGEST:]
     if not (steps := _steps(url, stock)):
         return HOME
     start = len(steps)
@@ -118,10 +148,19 @@ def _steps(url: str, stock: frozenset[str]) -> tuple[list[str], ...]:
         parts.pop()
     telling = [part for part in parts if part.lower() not in TECHNICAL] or parts
     steps = [words_of(part) for part in telling]
-    values = words_of(" ".join(pair.rpartition("=")[2] for pair in query.split("&")))
+    values = _query_words(query)
     if steps and any(map(WORD.search, values)):
         steps[-1], values = steps[-1] + values, []  # "Search tents" says more than "Tents"
     return _less_stock([step for step in (*steps, values) if step], stock)
+
+
+def _query_words(query: str) -> list[str]:
+    """The values that have words, then the numbers. Beside an `id`, other numbers are a menu's."""
+    pairs = [pair.rpartition("=")[::2] for pair in query.split("&")]
+    has_id = any(name == "id" for name, _ in pairs)
+    values = [value for name, value in pairs if name == "id" or not (has_id and value.isdigit())]
+    values.sort(key=str.isdigit)
+    return words_of(" ".join(value.removeprefix("com_") for value in values))  # as Joomla has it
 
 
 def _less_stock(steps: list[list[str]], stock: frozenset[str]) -> tuple[list[str], ...]:

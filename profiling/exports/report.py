@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 
 from profiling.models.recommendations import Study
 from profiling.queries.page_use import page_list
+from profiling.queries.profile_share import Share
 from profiling.queries.recommendations import best_links
 from profiling.queries.selection import Selection
 from profiling.queries.shares import Shares
@@ -30,7 +31,7 @@ def report_html(selection: Selection, shares: Shares | None, study: Study | None
         "sessions": sessions,
         "busiest": max(sessions, default=0),
         "shares": shares,
-        "profiles": [*shares.main()[:ROWS], *shares.landings[:LANDINGS]] if shares else [],
+        "profiles": _profiles(shares) if shares else [],
         "changes": summary.changes[:ROWS],
         "study": study,
         "links": best_links(study)[:ROWS],
@@ -42,3 +43,7 @@ def report_html(selection: Selection, shares: Shares | None, study: Study | None
 
 def _top(rows: pl.DataFrame, column: str) -> list[dict[str, Any]]:
     return rows.sort(column, descending=True, maintain_order=True).head(ROWS).to_dicts()
+
+
+def _profiles(shares: Shares) -> list[Share]:
+    return shares.interests or [*shares.main()[:ROWS], *shares.landings[:LANDINGS]]

@@ -11,6 +11,7 @@ from profiling.models.jobs import Job
 from profiling.models.sites import Site
 
 LONGEST_LABEL, LONGEST_NOTE = 100, 2000
+PALETTE_SIZE = 24  # --c0 to --c23 in palette.css
 
 
 class WeightsField(models.JSONField):
@@ -82,11 +83,22 @@ class Run(models.Model):
         return 1 - self.unassigned / self.sessions if self.sessions else None
 
 
+class InterestRule(models.Model):
+    """A tree's `interests`. They list most pages of the site, so they are not on the run's row."""
+
+    run = models.OneToOneField(Run, models.CASCADE, related_name="+")
+    interests = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Interests of run {self.run_id}"
+
+
 class Recognised(models.Model):
     """What a profile hands on to its match in later runs, and what that match is found by."""
 
     number = models.PositiveIntegerField(help_text="Equal for a site's matching profiles.")
     kind = models.CharField(max_length=10)
+    is_broad = models.BooleanField(default=False, help_text="An interest, or a group of leaves.")
     urls = WeightsField()
     label = models.CharField(
         max_length=LONGEST_LABEL, blank=True, help_text="An admin's name for it."

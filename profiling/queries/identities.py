@@ -6,7 +6,7 @@ from datetime import date
 from django.db.models import Max
 
 from profiling.core.matching import match_profiles
-from profiling.core.profiles import main_pages
+from profiling.core.profiles import REST, main_pages
 from profiling.models.runs import Profile, Run
 from profiling.models.sites import Site
 from profiling.models.trends import Sighting
@@ -52,7 +52,11 @@ def identities(
 
 
 def _matches(sightings: list[Sighting], run: Run | None) -> dict[int, Profile]:
-    leaves = {leaf.number: leaf for leaf in run.profiles.filter(is_leaf=True)} if run else {}
+    leaves = (
+        {leaf.number: leaf for leaf in run.profiles.filter(is_leaf=True) if leaf.kind != REST}
+        if run
+        else {}
+    )
     mined = {number: leaf.urls for number, leaf in leaves.items()}
     matches = {}
     for is_current in (True, False):  # a faded double must not take the place of a current profile

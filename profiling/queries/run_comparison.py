@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from profiling.core.hunc.settings import HuncSettings
-from profiling.core.matching import THE_SAME, alike_of_one_kind, one_to_one
+from profiling.core.matching import alike_of_one_kind, match_profiles
 from profiling.core.profiles import main_pages
 from profiling.models.runs import Profile, Run
 
@@ -18,7 +18,11 @@ class Pair:
 
     old: Profile
     new: Profile
-    similarity: float
+
+    @property
+    def similarity(self) -> float:
+        alike = match_profiles({0: self.old.urls}, {0: self.new.urls}, threshold=0)
+        return alike[0].similarity if alike else 0
 
     @property
     def change(self) -> float:
@@ -34,10 +38,19 @@ class Pair:
 
 @dataclass(frozen=True)
 class Single:
-    """A profile in one run only. If it has a relative in the other, it split off or merged."""
+    """A profile in one run only. If it has relatives in the other, it split or merged."""
 
     profile: Profile
-    relative: Profile | None
+    relative: Profile | None  # the closest
+    parts: list[Profile]  # of one that vanished: the new profiles that split from it, if several
+
+    @property
+    def merged_into(self) -> Profile | None:
+        return None if self.parts else self.relative
+
+    @property
+    def split_into(self) -> str:
+        return "; ".join(part.title for part in self.parts)
 
 
 @dataclass(frozen=True)
@@ -48,27 +61,28 @@ class Comparison:
 
 
 def compare_runs(old_run: Run, new_run: Run) -> Comparison:
-    """Match the most specific profiles, or those of the level at which one tree was cut."""
+    """The most specific profiles, or those of the level at which one tree was cut.
+
+    Two are a pair if they have one number, which is also what carries a name from run to run.
+    """
     settings = (HuncSettings(**run.settings) for run in (old_run, new_run))
     depth = min((each.levels for each in settings if each.cuts_leaves), default=math.inf)
     old, new = _leaves(old_run, depth), _leaves(new_run, depth)
-    related = alike_of_one_kind(old, new, RELATED)
-    matches = one_to_one([pair for pair in related if pair.similarity >= THE_SAME])
     # Backwards, so that each profile is left with its closest relative.
-    split_from = {pair.new: old[pair.old] for pair in reversed(related)}
-    merged_into = {pair.old: new[pair.new] for pair in reversed(related)}
+    related = alike_of_one_kind(old, new, RELATED)[::-1]
+    split_from = {pair.new: old[pair.old] for pair in related}
+    merged_into = {pair.old: new[pair.new] for pair in related}
+    appeared = [Single(new[key], split_from.get(key), []) for key in new if key not in old]
+
+    def vanished(profile: Profile) -> Single:
+        parts = [each.profile for each in appeared if each.relative == profile]
+        return Single(profile, merged_into.get(profile.number), parts if len(parts) > 1 else [])
+
     return Comparison(
-        matched=[Pair(old[match.old], new[match.new], match.similarity) for match in matches],
-        new=_singles(new, {match.new for match in matches}, split_from),
-        vanished=_singles(old, {match.old for match in matches}, merged_into),
+        matched=[Pair(old[key], new[key]) for key in new if key in old],
+        new=appeared,
+        vanished=[vanished(old[key]) for key in old if key not in new],
     )
-
-
-def _singles(
-    profiles: dict[int, Profile], paired: set[int], relatives: dict[int, Profile]
-) -> list[Single]:
-    alone = (each for each in profiles.values() if each.number not in paired)
-    return [Single(each, relatives.get(each.number)) for each in alone]
 
 
 def _leaves(run: Run, depth: float) -> dict[int, Profile]:

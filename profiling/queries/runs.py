@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 from django.http import Http404
 
 from profiling.core import profiles as core
-from profiling.models.runs import Profile, Run
+from profiling.models.runs import InterestRule, Profile, Run
 from profiling.models.sites import Site
 from profiling.queries.sessions import day_digests
 
@@ -63,10 +63,16 @@ def site_runs(site: Site) -> QuerySet[Run]:
 
 
 def load_tree(run: Run) -> core.Tree:
-    """The run's tree, with the admin's names."""
-    profiles = tuple(as_mined(profile) for profile in run.profiles.all())
+    """The run's tree, with the admin's names, ready to assign sessions."""
+    rule = InterestRule.objects.filter(run=run).values_list("interests", flat=True).first()
     return core.Tree(
-        profiles, run.sessions, run.unassigned, run.reason, run.similarity, run.min_similarity
+        tuple(map(as_mined, run.profiles.all())),
+        run.sessions,
+        run.unassigned,
+        run.reason,
+        run.similarity,
+        run.min_similarity,
+        tuple(core.Interest(**interest) for interest in rule or ()),
     )
 
 

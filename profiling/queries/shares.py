@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from profiling.core.facts.dimensions import UNASSIGNED
 from profiling.core.facts.table import Facts
-from profiling.core.profiles import JOURNEY, LANDING
+from profiling.core.profiles import INTEREST, JOURNEY, LANDING, REST
 from profiling.queries.comparing import ratio
 from profiling.queries.profile_share import Share
 from profiling.queries.selection import Selection
@@ -48,13 +48,23 @@ class Shares:
         }
         self.unassigned = self.by_number[UNASSIGNED]
         roots = self._link()
-        self.journeys = [root for root in roots if root.kind == JOURNEY]
-        landings = [leaf for root in roots if root.kind == LANDING for leaf in root.leaves]
-        self.landings = _largest_first(landings)
+        every = [share for root in roots for share in root.walk()]
+        has_interests = any(root.kind in (INTEREST, REST) for root in roots)
+        self.interests = [root for root in roots if root.profile and has_interests]
+        self.journeys = [
+            share
+            for share in every
+            if share.kind == JOURNEY and not (share.parent and share.parent.kind == JOURNEY)
+        ]
+        self.landings = _largest_first(s for s in every if s.kind == LANDING and not s.children)
 
     @property
     def has_profiles(self) -> bool:
-        return bool(self.journeys or self.landings)
+        return bool(self.interests or self.journeys or self.landings)
+
+    @property
+    def interest_share(self) -> float | None:
+        return ratio(sum(share.sessions for share in self.interests), self.sessions)
 
     @property
     def journey_share(self) -> float | None:

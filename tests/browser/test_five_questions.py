@@ -24,7 +24,7 @@ def follow(scope, name):
 def test_who_comes_here(overview):
     page = overview
     check_page(page)
-    expect(page.locator("#who tbody tr").first).to_contain_text("Electric")
+    expect(page.locator("#who tbody tr").first).to_contain_text("Bikes")
     follow(page.locator("#who"), "Landings")
     expect(page.locator("#who")).to_contain_text("Opening hours")
 
@@ -48,6 +48,8 @@ def test_what_changed_since_last_month(overview):
     page = overview
     expect(page.locator(".stat").first.locator(".change")).to_contain_text("%")
     expect(page.locator("#changes li", has_text="Jobs")).to_contain_text("New")
+    follow(page.locator("#who"), "Journeys")
+    expect(page.locator("#who-journeys")).to_have_attribute("aria-current", "true")
     follow(page.locator("#who"), "Change")
     expect(page.locator("#who th[aria-sort]")).to_have_text("Change")
     expect(page.locator("#who tbody tr").first).to_contain_text(re.compile("Electric.*↑", re.S))
@@ -61,6 +63,7 @@ def test_what_changed_since_last_month(overview):
 
 def test_what_does_this_group_do_and_where_does_it_leave(overview):
     page = overview
+    follow(page.locator("#who"), "Journeys")
     follow(page.locator("#who"), "Electric")
     expect(page.locator("#apart tbody tr").first).to_contain_text("/bikes/electric/")
     expect(page.locator("#exits tbody tr").first).to_contain_text(ELECTRIC.urls[-1])
@@ -123,6 +126,7 @@ def test_icicle_and_outline_move_together_and_back_undoes_it(page):
 
 def test_several_tables_keep_their_state_in_one_address(overview):
     page = overview
+    page.goto("/sites/demo/?who=journeys")
     follow(page.locator("#table-devices"), "Device")
     page.wait_for_url(re.compile("devices-sort"))
     follow(page.locator("#who"), "Next rows")

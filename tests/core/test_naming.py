@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from profiling.core.hunc.mining import mine
+from profiling.core.hunc.settings import BOTTOM_UP, HuncSettings
 from profiling.core.naming import name_profiles
 
 
@@ -63,12 +64,19 @@ def test_a_page_with_words_goes_before_one_with_only_a_number():
     assert name_profiles([{"/page?id=7": 1, "/prices": 0.8, "/terms": 0.7}]) == ["Prices and Terms"]
 
 
-def test_parents_are_named_for_their_hub_or_their_folder():
-    bikes = [["/bikes/", f"/{sort}", f"/{sort}-sizes"] for sort in ("road", "city", "cargo")]
+def test_parents_are_named_for_the_words_that_set_them_apart():
+    bikes = [["/bikes/", f"/{sort}", f"/{sort}-bikes"] for sort in ("road", "city", "cargo")]
     helps = [[f"/help/{topic}", f"/help/{topic}-form"] for topic in ("returns", "repairs")]
     others = [[f"/{page}", f"/{page}-list"] for page in ("jobs", "shops", "rides", "news")]
-    names = names_in_tree(*bikes, *helps, *others, ["/blog/one"], ["/blog/two"], ["/map"])
-    assert {"Bikes and more", "Help pages", "Landings in Blog"} < set(names)
+    visits = [*bikes, *helps, *others, ["/blog/one"], ["/blog/two"], ["/map"]] * 20
+    names = {profile.name for profile in mine(visits, HuncSettings(hierarchy=BOTTOM_UP)).profiles}
+    assert {"Bikes", "Help", "Landings in Blog"} < names
+
+
+def test_a_page_is_named_for_its_title_without_the_name_of_the_site():
+    titles = {"/?p=1": "Opening hours | Acme", "/?p=2": "Öffnungszeiten | Acme", "/": "Acme"}
+    tree = mine([["/?p=1"]] * 30 + [["/?p=2"]] * 20, titles=titles)
+    assert [leaf.name for leaf in tree.leaves] == ["Opening hours", "Öffnungszeiten"]
 
 
 weights = st.dictionaries(
@@ -80,4 +88,4 @@ weights = st.dictionaries(
 def test_every_profile_gets_a_name_of_its_own(siblings):
     names = name_profiles(siblings * 2)
     assert len(set(names)) == 2 * len(siblings)
-    assert all(name.strip() for name in names)
+    assert all(0 < len(name.strip()) <= 40 for name in names)

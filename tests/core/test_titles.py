@@ -18,7 +18,10 @@ from profiling.core.titles import Titles
         ("/shop/Home.aspx", "Shop home"),
         ("/products/17/details", "Products 17 details"),
         ("/文档/安装", "安装"),
-        ("/how-to-fix-a-puncture-at-the-side-of-the-road", "How to fix a puncture at the side…"),
+        (
+            "/how-to-fix-a-puncture-at-the-side-of-the-road",
+            "Fix a puncture at the side of the road",
+        ),
         ("/manual/html/index.html", "Manual"),
         ("/html/", "HTML"),
         ("/MyAccount.aspx", "My account"),
@@ -32,6 +35,7 @@ from profiling.core.titles import Titles
         ("/wiki/index.php?title=Night_rides", "Wiki night rides"),
         ("/index.php?title=Night_rides", "Night rides"),
         ("/search?q=tents&page=2", "Search tents 2"),
+        ("/index.php?Itemid=55&id=49&option=com_content&view=article", "Content article 49"),
         ("shop.example.com/", "shop.example.com"),
         ("shop.example.com/fees", "Fees"),
     ],
@@ -60,4 +64,4 @@ def test_a_few_pages_do_not_tell_which_words_say_nothing():
 
 @given(st.text("/ab.?=&-1 É", max_size=60))
 def test_any_url_has_a_short_title(path):
-    assert 0 < len(Titles().page(f"/{path}")) <= 41
+    assert 0 < len(Titles().page(f"/{path}")) <= 40

@@ -27,18 +27,18 @@ def profiles(tmp_path):
 
 def test_the_tree_is_printed_and_every_session_gets_a_row(profiles, tmp_path):
     tree, _ = profiles("--assignments", tmp_path / "rows.csv")
-    leaves = [profile for profile in tree["profiles"] if profile["prototypes"]]
+    leaves = [each for each in tree["profiles"] if each["prototypes"] or each["kind"] == "rest"]
     assert len(PLANTED.found((main_pages(leaf["urls"]) for leaf in leaves), 0.75)) == 6
     rows = list(csv.DictReader((tmp_path / "rows.csv").read_text().splitlines()))
     assert list(rows[0]) == ["client", "start", "profile", "weight"]
     assert [row["start"] for row in rows] == sorted(row["start"] for row in rows)
     sizes = {str(leaf["id"]): leaf["sessions"] for leaf in leaves} | {"": tree["unassigned"]}
-    assert Counter(row["profile"] for row in rows) == sizes
+    assert Counter(row["profile"] for row in rows) == Counter(sizes)
 
 
 def test_options_reach_the_miner(profiles):
     tree, _ = profiles("--levels", "1", "--similarity", "minpc")
-    assert ([each["level"] for each in tree["profiles"]], tree["similarity"]) == ([1, 1], "minpc")
+    assert ({each["level"] for each in tree["profiles"]}, tree["similarity"]) == ({1}, "minpc")
 
 
 def test_one_session_gives_no_profile_and_the_reason(profiles, tmp_path):

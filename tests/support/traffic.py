@@ -69,3 +69,12 @@ def changes_in(sessions):
     trends = Trends()
     days = ((day, trends.learn_day(day, own)) for day, own in by_day(sessions))
     return [(day, seen) for day, sightings in days for seen in sightings if seen.change]
+
+
+def articles(seed=0, topics=("spark", "spring", "mongodb")):
+    """A blog with no folders and no co-visits. Each topic has one busy post and a long tail."""
+    random, visits = np.random.default_rng(seed), [["/"]] * 100
+    for size, topic in zip(range(300, 0, -50), topics, strict=False):
+        visits += [[f"/{topic}-in-2026"]] * 40
+        visits += [[f"/{topic}-{post}"] for post in random.integers(0, 400, size)]
+    return visits

@@ -23,7 +23,7 @@ def fit(profiles: list[list[str]], sessions: Sessions) -> float:
 
 
 def leaf_pages(tree: Tree) -> list[list[str]]:
-    return [main_pages(leaf.urls) for leaf in tree.leaves]
+    return [main_pages(leaf.urls) for leaf in tree.specific_leaves]
 
 
 def kmeans_pages(sessions: Sessions, count: int, seed: int) -> list[list[str]]:

@@ -73,7 +73,7 @@ def evaluate_run(
         "levels": [_level(tree, level, sessions) for level in range(1, tree.depth + 1)],
         "weights": [
             {"profile": leaf.id, "counts": _tenths(weights[leaves == leaf.id])}
-            for leaf in tree.leaves
+            for leaf in tree.specific_leaves
         ],
         "url_weights": _tenths(np.array([w for leaf in tree.leaves for w in leaf.urls.values()])),
         "convergence": convergence(sessions, settings),
@@ -90,22 +90,22 @@ def fit_on_later(
     cut = len(spread) * 4 // 5
     earlier, later = spread.take(slice(cut)), spread.take(slice(cut, None))
     tree = mine(earlier, replace(settings, resamples=1), between(progress, 0, 0.3))
-    if not tree.leaves:
+    if not tree.specific_leaves:
         return None
     progress("Running k-means", 0.3)
     return {
         "earlier_sessions": len(earlier),
         "later_sessions": len(later),
-        "profiles": len(tree.leaves),
+        "profiles": len(tree.specific_leaves),
         "fit": fit(leaf_pages(tree), later),
-        "kmeans_fit": fit(kmeans_pages(earlier, len(tree.leaves), settings.seed), later),
+        "kmeans_fit": fit(kmeans_pages(earlier, len(tree.specific_leaves), settings.seed), later),
         "placed": round(float(np.mean(tree.assign(later).profiles > 0)), 4),
     }
 
 
 def convergence(sessions: Sessions, settings: HuncSettings) -> list[Generation]:
     """One population's course on all the sessions. Fitness is equation 5, for each session."""
-    sample = Sample.of(sessions)
+    sample = Sample.of(sessions).narrowed()
     if not len(sample.weights):
         return []
     course = populations(Landscape.of(sample, settings), np.random.default_rng(settings.seed))

@@ -63,7 +63,7 @@ class TrackingEvaluation(TypedDict):
 def evaluate_tracker(
     tree: Tree, sessions: Sessions, progress: Progress = quiet
 ) -> TrackingEvaluation:
-    leaves = sorted(tree.leaves, key=lambda leaf: -leaf.sessions)[:MOST_TRENDS]
+    leaves = sorted(tree.specific_leaves, key=lambda leaf: -leaf.sessions)[:MOST_TRENDS]
     if not leaves or not len(sessions):
         raise InputError("The run has no profiles or no sessions to compare the tracker with.")
     assignment = tree.assign(sessions)

@@ -1,4 +1,4 @@
-"""The default hierarchy: broad interests made by grouping the specific profiles."""
+"""Levels made by grouping specific profiles: inside an interest, or for the whole site."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence

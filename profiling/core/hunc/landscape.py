@@ -6,7 +6,8 @@ What a set of profiles explains is the sum, over the sessions, of that weight wi
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -14,9 +15,17 @@ import numpy as np
 
 from profiling.core.arrays import Floats, Ints
 from profiling.core.compiled import kernel
-from profiling.core.hunc.sample import SAMPLE_SIZE, Sample
+from profiling.core.hunc.sample import SAMPLE_SIZE, Sample, rows_of
 from profiling.core.hunc.settings import HuncSettings
-from profiling.core.profiles import JOURNEY, LANDING, MAIN_SHARE, in_precedence, robust_weights
+from profiling.core.interests import rule
+from profiling.core.profiles import (
+    JOURNEY,
+    LANDING,
+    MAIN_SHARE,
+    Interest,
+    in_precedence,
+    robust_weights,
+)
 from profiling.core.sessions.table import Sessions
 from profiling.core.similarity.index import Index, Reach
 from profiling.core.similarity.nearest import Partition
@@ -46,23 +55,46 @@ class Landscape:
     # These two do not depend on the weights, so their caches pass on to `weighted` landscapes.
     reach: Callable[[Prototype], Reach]  # the sessions that it explains at all, and how well
     _partition: Callable[[tuple[Prototype, ...]], Partition]
+    interests: Ints  # of each row, or -1
+    page_interests: Ints
+    url_numbers: Ints  # equal for the pages that are one URL
 
     @classmethod
-    def of(cls, sample: Sample, settings: HuncSettings) -> Landscape:
-        index = Index.of(sample.sessions, settings.similarity)
+    def of(
+        cls, sample: Sample, settings: HuncSettings, interests: Sequence[Interest] = ()
+    ) -> Landscape:
+        """A page has a number of its own in each interest whose sessions open it.
+
+        So one search finds the niches inside them all, and they compete for the same places.
+        """
+        labels = rule.place(interests, sample.sessions)
+        sessions, page_interests, url_numbers = _by_interest(sample.sessions, labels)
+        index = Index.of(sessions, settings.similarity)
 
         @lru_cache(CACHED_CELLS // max(1, len(sample.weights)))
         def reach(prototype: Prototype) -> Reach:
             pages = np.array(prototype, np.int32)
-            sessions, similarities = index.neighbours(pages, settings.min_similarity)
-            return Reach(sessions, robust_weights(similarities, settings.scale))
+            near = index.neighbours(pages, settings.min_similarity)
+            if interests and prototype:  # site structure reaches beyond shared pages
+                near = near.within(labels, page_interests[prototype[0]])
+            return Reach(near.sessions, robust_weights(near.scores, settings.scale))
 
         @lru_cache(CACHED_PARTITIONS)
         def partition(prototypes: tuple[Prototype, ...]) -> Partition:
             return Partition(len(sample.weights), map(reach, prototypes))
 
         least_gains = _least_gains(sample, settings)
-        return cls(index, sample.weights, settings, least_gains, reach, partition)
+        return cls(
+            index,
+            sample.weights,
+            settings,
+            least_gains,
+            reach,
+            partition,
+            labels,
+            page_interests,
+            url_numbers,
+        )
 
     def weighted(self, weights: Floats) -> Landscape:
         """The same sessions, counted differently."""
@@ -87,12 +119,31 @@ class Landscape:
         cell_weights = np.repeat(self.weights, self.sessions.lengths)
         return np.bincount(self.sessions.pages, cell_weights).astype(np.float64)
 
+    @cached_property
+    def opened_anywhere(self) -> Floats:
+        """How many sessions open each page's URL, in whichever interest."""
+        return np.bincount(self.url_numbers, self.opened)[self.url_numbers].astype(np.float64)
+
     def session(self, number: int) -> Prototype:
         offsets = self.sessions.offsets
         return tuple(self.sessions.pages[offsets[number] : offsets[number + 1]].tolist())
 
     def urls(self, prototype: Prototype) -> list[str]:
         return [self.sessions.urls[page] for page in prototype]
+
+    def prototypes(self, niches: Sequence[Sequence[str]]) -> list[Prototype]:
+        """Sets of URLs as page numbers, in each interest that holds more than half of one."""
+        wanted = {url for niche in niches for url in niche}
+        numbers: dict[int, dict[str, int]] = defaultdict(dict)
+        for page, url in enumerate(self.sessions.urls):
+            if url in wanted:
+                numbers[self.page_interests[page]][url] = page
+        return [
+            tuple(sorted(pages))
+            for niche in niches
+            for held in numbers.values()
+            if 2 * len(pages := [held[url] for url in niche if url in held]) > len(niche)
+        ]
 
     def ordered(self, prototypes: Iterable[Prototype]) -> list[Prototype]:
         """So that a partition settles ties as the finished tree will."""
@@ -132,6 +183,18 @@ class Landscape:
                 break
             prototype = moved
         return prototype
+
+
+def _by_interest(sessions: Sessions, interests: Ints) -> tuple[Sessions, Ints, Ints]:
+    """The sessions over pages that are numbered by interest, then as before; and each page's
+    interest and earlier number.
+    """
+    count = max(1, len(sessions.urls))
+    keys = interests.astype(np.int64).repeat(sessions.lengths) * count + sessions.pages
+    used, pages = np.unique(keys, return_inverse=True)
+    page_interests, earlier = (each.astype(np.int32) for each in np.divmod(used, count))
+    urls = [sessions.urls[page] for page in earlier.tolist()]
+    return rows_of(urls, sessions.offsets, pages.astype(np.int32)), page_interests, earlier
 
 
 def _least_gains(sample: Sample, settings: HuncSettings) -> dict[str, float]:

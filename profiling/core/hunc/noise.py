@@ -26,10 +26,13 @@ LEAST_EXCESS = 1.05
 """Among many sessions the deviation is so small that the slightest excess would be beyond it."""
 
 
-def without_noise(landscape: Landscape, prototypes: Sequence[Prototype]) -> list[Prototype]:
-    """All the prototypes, unless the sessions look like pages drawn at random."""
-    if not prototypes or any(_pages_go_together(landscape, size) for size in TRIALS):
-        return list(prototypes)
+def is_random(landscape: Landscape) -> bool:
+    """Whether the sessions look like pages drawn at random."""
+    return not any(_pages_go_together(landscape, size) for size in TRIALS)
+
+
+def beyond_chance(landscape: Landscape, prototypes: Sequence[Prototype]) -> list[Prototype]:
+    """The prototypes that stand even among random sessions."""
     kinds_kept = [LANDING] if _landings_differ(landscape) else []
     return [each for each in prototypes if kind_of(each) in kinds_kept or _plain(landscape, each)]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from profiling.core.archives import pack, unpack
-from profiling.core.hunc.landscape import Landscape, Prototype
+from profiling.core.hunc.landscape import Landscape
 from profiling.core.hunc.sample import Sample, rows_of
 from profiling.core.hunc.settings import HuncSettings
 from profiling.core.hunc.unc import find_profiles
@@ -39,16 +39,9 @@ class Portion:
         newest_first = dict.fromkeys(map(tuple, other.niches + self.niches))
         return Portion(self.sample + other.sample, [*map(list, newest_first)][:MOST_NICHES])
 
-    def prototypes(self) -> list[Prototype]:
-        """The niches in the sample's page numbers, less the pages that it does not hold."""
-        wanted = {url for niche in self.niches for url in niche}
-        numbers = {url: page for page, url in enumerate(self.sample.sessions.urls) if url in wanted}
-        held = (sorted(numbers[url] for url in niche if url in numbers) for niche in self.niches)
-        return [tuple(pages) for pages in held if pages]
-
     def to_bytes(self) -> bytes:
         sessions, weights = self.sample.sessions, self.sample.weights
-        header = {"urls": list(sessions.urls), "niches": self.niches}
+        header = {"urls": list(sessions.urls), "niches": self.niches, "unit": self.sample.unit}
         arrays: dict[str, np.ndarray] = {
             "offsets": sessions.offsets,
             "pages": sessions.pages,
@@ -60,7 +53,7 @@ class Portion:
     def from_bytes(cls, stored: bytes) -> Portion:
         header, arrays = unpack(stored, FORMAT, "portion")
         sessions = rows_of(header["urls"], arrays["offsets"], arrays["pages"])
-        return cls(Sample(sessions, arrays["weights"]), header["niches"])
+        return cls(Sample(sessions, arrays["weights"], header.get("unit", 1)), header["niches"])
 
 
 def mine_portion(
@@ -71,7 +64,7 @@ def mine_portion(
 ) -> Portion:
     """Search one portion, with the profiles of a `known` tree among the first candidates."""
     niches = [pages for leaf in known.leaves for pages in leaf.prototypes] if known else []
-    start = Portion(Sample.of(sessions), niches)
-    landscape, rng = Landscape.of(start.sample, settings), np.random.default_rng(settings.seed)
-    found = find_profiles(landscape, start.prototypes(), rng, progress)
-    return Portion(start.sample, [landscape.urls(prototype) for prototype in found])
+    sample, rng = Sample.of(sessions), np.random.default_rng(settings.seed)
+    landscape = Landscape.of(sample.narrowed(), settings)
+    found = find_profiles(landscape, landscape.prototypes(niches), rng, progress)
+    return Portion(sample, [landscape.urls(prototype) for prototype in found])

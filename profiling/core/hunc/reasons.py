@@ -15,26 +15,27 @@ def reason(tree: Tree, landscape: Landscape, kept: list[Prototype], by_chance: b
     if tree.sessions < least:
         few = "is only one session" if tree.sessions == 1 else f"are only {tree.sessions} sessions"
         return f"There {few}, and a profile needs at least {least}."
+    if landscape.weights.sum() < least:
+        return f"The sessions are of too few different visitors: a profile needs about {least}."
     if distinct == 1 and kept:
         return "All sessions opened the same pages, so there is one profile."
-    if by_chance and not kept:
-        return "Pages are opened together no more often than by chance, so there are no groups."
-    if (limit := _limit_reached(kept, landscape.settings)) or len(kept) > 1:
-        return limit
-    if kept:
+    limits = _limits_reached(kept, landscape.settings)
+    if limits or len(tree.leaves) > 1:
+        return " ".join(limits)
+    if tree.leaves:
         return "Only one group of like sessions stands out."
+    if by_chance:
+        return "Pages are opened together no more often than by chance, so there are no groups."
     return "No group of like sessions is large enough to be a profile."
 
 
-def _limit_reached(kept: list[Prototype], settings: HuncSettings) -> str:
-    """Most sites reach the limit of landings, so that is said only if it leaves no tree."""
+def _limits_reached(kept: list[Prototype], settings: HuncSettings) -> list[str]:
     counts = Counter(map(kind_of, kept))
-    if counts[JOURNEY] == MOST_PROFILES:
-        return f"A run keeps at most {MOST_PROFILES} journeys: those that explain most."
-    limits = {JOURNEY: settings.max_journeys or USUAL_JOURNEYS}
-    if len(kept) < 2:
-        limits[LANDING] = settings.max_landings
+    limits = {JOURNEY: settings.max_journeys or USUAL_JOURNEYS, LANDING: settings.max_landings}
+    said = []
     for kind, most in limits.items():
-        if counts[kind] == most:
-            return f'The limit on {kind}s, {most}, was reached. Raise "Most {kind}s" to seek more.'
-    return ""
+        if counts[kind] == MOST_PROFILES:
+            said.append(f"A run keeps at most {MOST_PROFILES} {kind}s: those that explain most.")
+        elif counts[kind] == most:
+            said.append(f'Only the {most} main {kind}s are kept. Raise "Most {kind}s" for more.')
+    return said

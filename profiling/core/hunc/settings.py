@@ -6,14 +6,15 @@ from profiling.core.options import Settings, option
 from profiling.core.profiles import CORE_WEIGHT
 from profiling.core.similarity import SIMILARITIES
 
-BOTTOM_UP, TOP_DOWN = "bottom-up", "top-down"
+INTERESTS, BOTTOM_UP, TOP_DOWN = "interests", "bottom-up", "top-down"
 HIERARCHIES = {
+    INTERESTS: "Interests: find broad interests, then the profiles inside each",
     BOTTOM_UP: "Bottom-up: find specific profiles, then group them",
     TOP_DOWN: "Top-down: the paper's recursion",
 }
 USUAL_JOURNEYS, MOST_PROFILES = 70, 300
 GROUPED_LEVELS = 3
-"""Bottom-up makes at least this many levels; a shallower tree is a cut of that one."""
+"""Unless top-down, a tree has at least this many levels or is a cut of one that has."""
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,18 @@ class HuncSettings(Settings):
         high=2**31 - 1,
     )
     hierarchy: str = option(
-        BOTTOM_UP,
+        INTERESTS,
         "Hierarchy",
-        "How the levels are made. Top-down finds broad profiles and mines each of them again.",
+        "How the levels are made. Only interests hold nearly every session at level 1.",
         choices=HIERARCHIES,
+        advanced=True,
+    )
+    max_interests: int = option(
+        12,
+        "Most interests",
+        "Related interests are merged until there are no more than this, besides the home page.",
+        low=2,
+        high=30,
         advanced=True,
     )
     split_size: int = option(
@@ -64,7 +73,7 @@ class HuncSettings(Settings):
     min_similarity: float = option(
         0.4,
         "Least similarity",
-        "A session less like its nearest profile than this stays unassigned.",
+        "A session less like its nearest profile than this is in the rest of its interest.",
         low=0.05,
         high=0.9,
         advanced=True,
@@ -72,7 +81,7 @@ class HuncSettings(Settings):
     min_sessions: int = option(
         4,
         "Smallest profile",
-        "A profile must explain at least this many sessions that no other does (N_min).",
+        "A profile must explain at least this many people's sessions that no other does (N_min).",
         low=2,
         high=10**9,
         advanced=True,
@@ -170,7 +179,7 @@ class HuncSettings(Settings):
     @property
     def cuts_leaves(self) -> bool:
         """Whether the last level holds groups of the most specific profiles, in their place."""
-        return self.hierarchy == BOTTOM_UP and self.levels < GROUPED_LEVELS
+        return self.hierarchy != TOP_DOWN and self.levels < GROUPED_LEVELS
 
     def splits(self, sessions: float, variance: float) -> bool:
         """The paper's test of whether a profile is large and loose enough to have children."""

@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 
 from profiling.core.arrays import Floats, Ints
 from profiling.core.hunc.settings import HuncSettings
-from profiling.core.profiles import MAIN_SHARE, heaviest_first, robust_weights
+from profiling.core.interests.rule import place
+from profiling.core.profiles import MAIN_SHARE, Interest, heaviest_first, robust_weights
 from profiling.core.sessions.table import Sessions
-from profiling.core.similarity.nearest import share_out
+from profiling.core.similarity.nearest import Groups, share_out
 from profiling.core.vocabulary import Vocabulary
 
 LISTED_PAGES, LISTED_SHARE = 50, 0.01
 """A profile lists its main pages, and others that this share opened, up to so many in all."""
+NAMING_PAGES = 300
 
 
 class Counts(NamedTuple):
@@ -45,10 +47,20 @@ class Measures(NamedTuple):
 
 
 class Tally:
-    """For each leaf, the pages that its sessions hold, and their similarities to its prototype."""
+    """For each leaf, the pages that its sessions hold, and their similarities to its prototype.
 
-    def __init__(self, prototypes: Sequence[list[str]], settings: HuncSettings) -> None:
-        self.prototypes, self.settings = prototypes, settings
+    The leaves are the niches, each with its interest's place, then the rest of each interest.
+    """
+
+    def __init__(
+        self,
+        niches: Sequence[tuple[list[str], int]],
+        interests: Sequence[Interest],
+        settings: HuncSettings,
+    ) -> None:
+        self.interests, self.settings = interests, settings
+        self.prototypes = prototypes = [pages for pages, _ in niches] + [[] for _ in interests]
+        self.leaf_interests = [interest for _, interest in niches] + [*range(len(interests))]
         self.sessions = 0
         self._urls: Sequence[str] = []
         self._pages = [NO_COUNTS] * len(prototypes)
@@ -56,7 +68,8 @@ class Tally:
 
     def add(self, sessions: Sessions) -> None:
         similarity, least = self.settings.similarity, self.settings.min_similarity
-        index, partition = share_out(sessions, self.prototypes, similarity, least)
+        groups = Groups(place(self.interests, sessions), self.leaf_interests)
+        index, partition = share_out(sessions, self.prototypes, similarity, least, groups)
         numbers, ones = self._number(index.sets.urls), np.ones(len(sessions))
         for leaf, members in enumerate(partition.members):
             pages, counts = index.count_pages(members, ones)
@@ -70,6 +83,8 @@ class Tally:
 
     def measures(self, leaf: int) -> Measures:
         """Equations 2 and 3 of the paper, and the size of the core."""
+        if not self.prototypes[leaf]:
+            return Measures(self.size(leaf), 0, 0.0, 1.0)
         similarities, counts = self._similarities[leaf]
         variance = float(counts @ (1 - similarities) ** 2 / counts.sum())
         weights = robust_weights(similarities, variance)
@@ -85,6 +100,14 @@ class Tally:
         weights = dict(zip(urls, shares[common].tolist(), strict=True))
         listed = heaviest_first(weights)[: max(LISTED_PAGES, int(np.sum(shares >= MAIN_SHARE)))]
         return {url: round(weights[url], 4) for url in listed}
+
+    def opened(self, leaves: Sequence[int]) -> dict[str, float]:
+        """How many sessions of some leaves opened each of their commonest pages, tail included."""
+        pages, counts = Counts.total(*(self._pages[leaf] for leaf in leaves))
+        common = counts >= np.sort(counts)[-NAMING_PAGES:][0]
+        urls = [self._urls[page] for page in pages[common].tolist()]
+        opened = dict(zip(urls, counts[common].tolist(), strict=True))
+        return {url: opened[url] for url in heaviest_first(opened)[:NAMING_PAGES]}
 
     def _number(self, urls: Sequence[str]) -> Ints:
         """A portion's pages in one numbering for all portions."""

@@ -65,7 +65,7 @@ class _Table(NamedTuple):
             holds[row].put(columns.take(prototypes[row]), 1)
             opened[row].put(columns.take(seen), counts)
         sizes = partition.totals(landscape.weights)
-        return cls(holds[:, :-1] > 0, opened[:, :-1], sizes, landscape.opened[pages])
+        return cls(holds[:, :-1] > 0, opened[:, :-1], sizes, landscape.opened_anywhere[pages])
 
     def overlapping_pairs(self) -> NDArray[np.int64]:
         """Journeys that have sessions, and that share half of the shorter one's pages."""

@@ -22,6 +22,11 @@ class Reach(NamedTuple):
     sessions: Ints
     scores: Floats
 
+    def within(self, groups: Ints, group: int) -> Reach:
+        """Only the sessions of one group, given that of every session."""
+        kept = groups.take(self.sessions) == group
+        return Reach(self.sessions[kept], self.scores[kept])
+
 
 class PageCounts(NamedTuple):
     pages: Ints

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,15 @@ from profiling.core.arrays import Floats, Ints
 from profiling.core.compiled import kernel
 from profiling.core.sessions.table import Sessions
 from profiling.core.similarity.index import Index, Reach
+
+NO_REACH = Reach(np.empty(0, np.int32), np.empty(0))
+
+
+class Groups(NamedTuple):
+    """A session is compared only with the prototypes of its own group."""
+
+    sessions: Ints
+    prototypes: Sequence[int]
 
 
 class Partition:
@@ -54,16 +64,31 @@ def nearest_prototypes(
 
 
 def share_out(
-    sessions: Sessions, prototypes: Sequence[Sequence[str]], similarity: str, least: float
+    sessions: Sessions,
+    prototypes: Sequence[Sequence[str]],
+    similarity: str,
+    least: float,
+    groups: Groups | None = None,
 ) -> tuple[Index, Partition]:
-    """Partition any sessions by similarity. The index's URLs are theirs, then the prototypes'."""
+    """Partition any sessions by similarity. The index's URLs are theirs, then the prototypes'.
+
+    A prototype without pages takes the sessions of its group that no other does.
+    """
     wanted = {url for prototype in prototypes for url in prototype}
     numbers = {url: page for page, url in enumerate(sessions.urls) if url in wanted}
     missing = sorted(wanted - numbers.keys())
     numbers |= {url: page for page, url in enumerate(missing, len(sessions.urls))}
     index = Index.of(replace(sessions, urls=[*sessions.urls, *missing]), similarity)
     rows = (np.array([numbers[url] for url in prototype], np.int32) for prototype in prototypes)
-    return index, Partition(len(sessions), (index.neighbours(row, least) for row in rows))
+    reaches = (index.neighbours(row, least) if len(row) else NO_REACH for row in rows)
+    if groups is None:
+        return index, Partition(len(sessions), reaches)
+    pairs = zip(reaches, groups.prototypes, strict=True)
+    partition = Partition(len(sessions), (each.within(groups.sessions, g) for each, g in pairs))
+    for place, group in enumerate(groups.prototypes):
+        if not prototypes[place]:
+            partition.nearest[(partition.nearest < 0) & (groups.sessions == group)] = place
+    return index, partition
 
 
 @kernel

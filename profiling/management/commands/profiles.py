@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from argparse import ArgumentParser
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,7 +37,9 @@ class Command(LogCommand):
             write_assignments(options["assignments"], tree, reading)
         if tree.reason:
             self.stderr.write(tree.reason, style_func=str)  # a note, so not in red
-        self.stdout.write(json.dumps(asdict(tree), indent=2))
+        shown = asdict(replace(tree, interests=()))
+        del shown["interests"]  # the rule lists every page of the site
+        self.stdout.write(json.dumps(shown, indent=2))
 
 
 def write_assignments(path: Path, tree: Tree, reading: Reading) -> None:

@@ -5,7 +5,7 @@ Most of it is worked out again when the sessions change, but runs and notices ou
 
 from profiling.core.profiles import Weights, main_pages
 from profiling.core.visitors.masking import mask
-from profiling.models.runs import Profile, Run
+from profiling.models.runs import InterestRule, Profile, Run
 from profiling.models.sites import Site
 
 
@@ -26,6 +26,13 @@ def mask_runs(site: Site) -> None:
 def mask_run(run: Run) -> None:
     for profile in run.profiles.all():
         _mask_profile(profile)
+    for rule in InterestRule.objects.filter(run=run):
+        masked = [
+            each | {"pages": _masked(each["pages"]), "terms": _masked(each["terms"])}
+            for each in rule.interests
+        ]
+        if masked != rule.interests:
+            InterestRule.objects.filter(pk=rule.pk).update(interests=masked)
 
 
 def _mask_profile(profile: Profile) -> None:

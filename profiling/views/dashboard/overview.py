@@ -8,7 +8,7 @@ from profiling.queries.summary import Summary
 from profiling.queries.traffic import by_hour
 from profiling.views.common.addresses import asked_choice, between
 from profiling.views.dashboard.board import Dashboard, dashboard_view
-from profiling.views.dashboard.share_tables import profile_table, trait_tables
+from profiling.views.dashboard.share_tables import SHORT, profile_table, trait_tables
 
 CHARTS = {"sessions": "Sessions", "page_views": "Page views", "robots": "People and robots"}
 LINKS = 4
@@ -32,10 +32,13 @@ def overview(board: Dashboard) -> HttpResponseBase:
 
 
 def _who(board: Dashboard, shares: Shares) -> dict[str, object]:
-    kinds = {"journeys": shares.main(), "landings": shares.landings}
-    who = asked_choice(board.request, "who", kinds, "journeys" if kinds["journeys"] else "landings")
+    kinds = {"interests": shares.interests, "journeys": shares.main(), "landings": shares.landings}
+    first = next((kind for kind in kinds if kinds[kind]), "landings")
+    who = asked_choice(board.request, "who", kinds, first)
     empty = "No profile of this kind has sessions in this period."
-    return {"who": who, "profiles": profile_table(board, "profiles", kinds[who], empty=empty)}
+    size = len(shares.interests) if who == "interests" and shares.interests else SHORT
+    table = profile_table(board, "profiles", kinds[who], size=size, empty=empty)
+    return {"who": who, "profiles": table}
 
 
 def _chart(board: Dashboard, summary: Summary, shown: str) -> Chart:

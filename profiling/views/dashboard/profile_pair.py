@@ -14,10 +14,10 @@ from profiling.views.dashboard.board import Dashboard, dashboard_view
 @dashboard_view("Compare two profiles", needs_profiles=True)
 def compare(board: Dashboard) -> HttpResponseBase:
     shares = board.tree
-    journeys = [share for root in shares.journeys for share in root.walk()]
-    choices = [*journeys, *shares.landings, shares.unassigned]
+    tree = [share for root in shares.interests or shares.journeys for share in root.walk()]
+    choices = dict.fromkeys([*tree, *shares.landings, shares.unassigned])
     numbered = {str(share.number): share for share in shares.by_number.values()}
-    main = [*shares.main(), *shares.landings, shares.unassigned]
+    main = [*shares.main(), *shares.landings, *shares.interests, shares.unassigned]
     one = numbered.get(board.request.GET.get("one", "")) or main[0]
     runner_up = next((share for share in main if share not in [one, *one.ancestors]), one)
     other = numbered.get(board.request.GET.get("other", "")) or runner_up

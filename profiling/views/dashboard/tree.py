@@ -24,7 +24,7 @@ def tree(board: Dashboard) -> HttpResponseBase:
     words = query.get("q", "").strip()
     branches = {str(number): share for number, share in shares.by_number.items() if share.children}
     zoom = branches.get(query.get("zoom", ""))
-    roots = [zoom] if zoom else shares.journeys
+    roots = [zoom] if zoom else shares.interests or shares.journeys
     levels = max(_numbers(query.get("levels", "")), default=0) or _first_levels(roots, zoom)
     toggled = _numbers(query.get("toggle", ""))
     lines = list(found_outline(roots, words) if words else outline(roots, levels, toggled))

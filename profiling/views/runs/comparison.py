@@ -26,6 +26,11 @@ def compare(request: SiteRequest, site: Site) -> HttpResponseBase:
     def href(profile: Profile) -> str:
         return profile_link(request, profile, **as_mined(profile.run))
 
+    split_from = Column("relative", "Split from", "profile", href=lambda row: href(row.relative))
+    merged_into = Column(
+        "merged_into", "Merged into", "profile", href=lambda row: href(row.relative)
+    )
+    split_into = Column("split_into", "Split into")
     context = {
         "runs": list(dict.fromkeys([*runs, old, new])),
         "old": old,
@@ -33,8 +38,8 @@ def compare(request: SiteRequest, site: Site) -> HttpResponseBase:
         "found": found,
         "chart": share_changes(found, href),
         "matched": _pairs(request, found.matched, href),
-        "appeared": _singles(request, "new", found.new, "Split from", href),
-        "vanished": _singles(request, "vanished", found.vanished, "Merged into", href),
+        "appeared": _singles(request, "new", found.new, href, split_from),
+        "vanished": _singles(request, "vanished", found.vanished, href, merged_into, split_into),
     }
     return show(request, "runs/compare.html", context)
 
@@ -64,11 +69,11 @@ def _pairs(request: HttpRequest, rows: list[Pair], href: Href) -> Table:
 
 
 def _singles(
-    request: HttpRequest, name: str, rows: list[Single], relation: str, href: Href
+    request: HttpRequest, name: str, rows: list[Single], href: Href, *relations: Column
 ) -> Table:
     columns = [
         Column("profile", "Profile", "profile", href=lambda row: href(row.profile)),
         Column("profile__share", "Share", "percent"),
-        Column("relative", relation, "profile", href=lambda row: href(row.relative)),
+        *relations,
     ]
     return Table(request, name, rows, columns, sort="-profile__share", size=10, empty="None.")

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from profiling.charts import run_evaluation as charts
+from profiling.core.profiles import REST
 from profiling.models.jobs import Job
 from profiling.models.runs import Run
 from profiling.models.sites import Site
@@ -49,7 +50,7 @@ def start(request: SiteRequest, site: Site, run_id: int) -> HttpResponseBase:
 
 def _results(request: SiteRequest, run: Run) -> dict[str, Any]:
     measured: Any = run.evaluation
-    leaves = list(run.profiles.filter(is_leaf=True).defer("urls", "prototypes"))
+    leaves = list(run.profiles.filter(is_leaf=True).exclude(kind=REST).defer("urls", "prototypes"))
     return {
         "measured": measured,
         "levels": Table(request, "levels", measured["levels"], LEVEL_COLUMNS, empty="No profiles."),

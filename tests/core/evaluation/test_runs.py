@@ -19,13 +19,13 @@ def evaluated(sessions):
 
 
 def test_deeper_levels_fit_better_and_the_weights_count_every_member():
-    tree, result = evaluated(plant(1500).sessions)
+    tree, result = evaluated(plant(1500, noise=0).sessions)
     broad, specific = result["levels"]
-    assert (broad["profiles"], specific["profiles"]) == (4, 12)
+    assert (broad["profiles"], specific["profiles"]) == (4, len(tree.leaves))
     assert broad["fit"] < specific["fit"]
     assert broad["variance"] > specific["variance"]
     sizes = {each["profile"]: sum(each["counts"]) for each in result["weights"]}
-    assert sizes == {leaf.id: leaf.sessions for leaf in tree.leaves}
+    assert sizes == {leaf.id: leaf.sessions for leaf in tree.specific_leaves}
     assert sum(result["url_weights"]) == sum(len(leaf.urls) for leaf in tree.leaves)
 
 

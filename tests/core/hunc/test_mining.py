@@ -42,7 +42,8 @@ def test_groups_whose_visitors_skip_pages_stay_whole_and_noise_stays_out(seed):
     tree = mine(planted.sessions)
     assert len(planted.found(journeys(tree), 0.75)) == 20
     assert len(journeys(tree)) <= 22
-    assert np.mean(tree.assign(planted.sessions).profiles[planted.truth == NOISE] == 0) > 0.8
+    noise = tree.assign(planted.sessions).profiles[planted.truth == NOISE]
+    assert np.isin(noise, [leaf.id for leaf in tree.specific_leaves]).mean() < 0.2
 
 
 @pytest.mark.parametrize("hierarchy", HIERARCHIES)
@@ -53,9 +54,12 @@ def test_level_one_is_the_sections_of_the_site(one_folder, hierarchy):
     if one_folder:
         sessions = replace(sessions, urls=[f"/item/{n}" for n in range(len(sessions.urls))])
     tree = mine(sessions, HuncSettings(hierarchy=hierarchy))
-    roots = [root for root in tree.children(None) if root.kind == JOURNEY]
-    assert sorted(next(iter(root.urls)) for root in roots) == sorted(sessions.urls[h] for h in hubs)
-    assert [len(tree.leaves_below(root)) for root in roots] == [3] * 4
+    counts = {
+        next(iter(root.urls)): count
+        for root in tree.children(None)
+        if (count := sum(leaf.kind == JOURNEY for leaf in tree.leaves_below(root)))
+    }
+    assert counts == {sessions.urls[hub]: 3 for hub in hubs}
 
 
 def test_a_flood_of_landings_does_not_crowd_out_journeys():
@@ -65,6 +69,7 @@ def test_a_flood_of_landings_does_not_crowd_out_journeys():
     tree = mine(visits)
     assert len(planted.found(journeys(tree), 0.75)) == 8
     assert sum(leaf.kind == LANDING for leaf in tree.leaves) == HuncSettings.max_landings
+    assert "Only the 30 main landings" in tree.reason
 
 
 def test_a_blog_of_single_pages_has_its_landings():
@@ -123,7 +128,7 @@ def test_the_same_seed_gives_the_same_tree_in_any_order_of_sessions():
 def test_a_matrix_gives_the_same_tree():
     sessions = plant(500).sessions
     assert mine(Sessions.from_matrix(sessions.matrix(), sessions.urls)) == mine(sessions)
-    assert mine(sessions.matrix()).unassigned == mine(sessions).unassigned
+    assert len(journeys(mine(sessions.matrix()))) == len(journeys(mine(sessions)))
 
 
 def test_a_profile_at_the_edge_is_weak_and_unsteady():
@@ -195,7 +200,7 @@ def test_there_are_more_journeys_than_usual_only_if_they_stand_clearly_apart():
 def test_reaching_a_limit_is_said(pages, limit, kept, words):
     groups = [[f"/{page}{group}" for page in pages] for group in range(310)]
     tree = mine(groups * 5 + groups[:2] * 100, HuncSettings(**limit))
-    assert len(tree.leaves) == kept
+    assert len(tree.specific_leaves) == kept
     assert words in tree.reason
 
 

@@ -53,7 +53,7 @@ def test_a_known_profile_is_a_candidate_in_new_data():
 
 
 def test_the_sample_is_bounded_and_the_counts_are_exact(monkeypatch):
-    monkeypatch.setattr(sample, "SAMPLE_SIZE", 3000)
+    monkeypatch.setattr(sample, "WIDE_SAMPLE_SIZE", 3000)
     planted = plant(30_000, noise=0.4)
     parts = cut(planted.sessions, 4)
     whole = Portion.total(mine_portion(part, SETTINGS) for part in parts)

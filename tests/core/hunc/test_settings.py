@@ -15,6 +15,7 @@ OF_THE_TREE = {
     "levels": 1,
     "similarity": "minpc",
     "hierarchy": TOP_DOWN,
+    "max_interests": 2,
     "split_size": 10_000,
     "split_variance": 0.9,
     "min_similarity": 0.7,
@@ -22,7 +23,7 @@ OF_THE_TREE = {
     "min_share": 0.06,
     "max_journeys": 5,
     "max_landings": 1,
-    "scale": 0.02,
+    "scale": 0.5,
     "core_weight": 0.9,
 }
 OF_THE_SEARCH = {

@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from profiling.core.hunc.mining import mine
-from profiling.core.hunc.settings import HIERARCHIES, HuncSettings
-from profiling.core.profiles import JOURNEY, LANDING
+from profiling.core.hunc.settings import BOTTOM_UP, HIERARCHIES, HuncSettings
+from profiling.core.profiles import INTEREST, JOURNEY, LANDING, REST
 from profiling.core.sessions.table import Sessions
 from profiling.core.similarity import SIMILARITIES
 from profiling.core.synthetic.planted import plant
-from tests.support.traffic import loosely_planted
+from tests.support.traffic import articles, loosely_planted
 
 urls = st.sampled_from(["/", *(f"/{folder}/{page}" for folder in "abc" for page in "wxyz")])
 repeated = st.lists(st.tuples(st.lists(urls, max_size=5), st.integers(1, 15)), max_size=15)
@@ -44,22 +44,24 @@ def test_a_tree_accounts_for_every_session(visits, chosen):
     assert sorted(tree.by_id) == list(range(1, len(tree.profiles) + 1))
     assert len({profile.name for profile in tree.profiles}) == len(tree.profiles)
     assert tree.depth <= chosen.levels
-    assert all(leaf.sessions >= chosen.min_sessions for leaf in tree.leaves)
-    assert tree.reason or len(tree.leaves) > 1 or len(tree.leaves[0].prototypes) > 1
+    assert all(leaf.sessions >= chosen.min_sessions for leaf in tree.specific_leaves)
+    assert tree.reason or len(tree.leaves) > 1 or tree.is_broad(tree.leaves[0])
     for profile in tree.profiles:
         assert 0 <= profile.core_sessions <= profile.sessions > 0
         assert 0 <= profile.steadiness <= 1
         if children := tree.children(profile.id):
             assert len(children) > 1
             assert profile.sessions == sum(child.sessions for child in children)
-            assert {(c.kind, c.level) for c in children} == {(profile.kind, profile.level + 1)}
+            assert {child.level for child in children} == {profile.level + 1}
+            assert profile.kind == INTEREST or {child.kind for child in children} == {profile.kind}
+        assert len(profile.name) <= 40
 
 
 def test_the_measures_are_those_of_the_paper():
     sessions = loosely_planted(800, groups=4).sessions
     tree = mine(sessions)
     assigned, weights = tree.assign(sessions)
-    for leaf in tree.leaves:
+    for leaf in tree.specific_leaves:
         centre = set(leaf.prototypes[0])
         members = [set(sessions.visit(n)) for n in np.flatnonzero(assigned == leaf.id)]
         squared = [(1 - len(m & centre) / math.sqrt(len(m) * len(centre))) ** 2 for m in members]
@@ -100,8 +102,14 @@ def test_a_cut_changes_no_sessions_fit(stop):
     assert cut.assign(sessions).weights.tolist() == whole.assign(sessions).weights.tolist()
 
 
-def test_journeys_come_before_landings():
-    tree = mine(plant(1500, landings=0.6).sessions)
+def test_inside_an_interest_journeys_come_before_landings_and_the_rest_is_last():
+    journeys = [[f"/{topic}-{step}" for step in "abc"] for topic in ("spark", "spring", "mongodb")]
+    tree = mine(articles() + journeys * 8, HuncSettings(max_landings=4, max_interests=3))
+    assert [child.kind for child in tree.children(1)] == [JOURNEY, LANDING, REST]
+
+
+def test_bottom_up_puts_journeys_before_landings():
+    tree = mine(plant(1500, landings=0.6).sessions, HuncSettings(hierarchy=BOTTOM_UP))
     lands = [profile.kind == LANDING for profile in tree.profiles]
     assert lands == sorted(lands)
     assert sum(lands) == 10
@@ -112,9 +120,10 @@ def test_a_session_as_near_to_a_journey_as_to_a_landing_joins_the_journey(length
     journey = [f"/{page}" for page in range(length**2)]
     visits = [journey] * 30 + [journey[:1]] * 30 + [["/x", "/y"]] * 20 + [journey[:length]] * 2
     tree = mine(visits)
-    assert [(leaf.kind, leaf.sessions) for leaf in tree.leaves[::2]] == [
+    assert [(leaf.kind, leaf.sessions) for leaf in tree.leaves] == [
         (JOURNEY, 32),
         (LANDING, 30),
+        (JOURNEY, 20),
     ]
     assert tree.assign(Sessions.from_lists(visits[-1:])).profiles.tolist() == [tree.leaves[0].id]
 
