@@ -27,7 +27,9 @@ HOME = "/sites/odd/"
 @pytest.fixture(scope="module")
 def odd_site(tab, demo_server):
     visits = [[LINK, BOLD, FORMULA, LONG], ["/a", "/a/b", "/a/c"]] * 40
-    log = log_of([[[quote(url) for url in visit] for visit in visits]]) + ROBOT_LINE.encode()
+    log = (
+        log_of([[[quote(url, "/=&;") for url in visit] for visit in visits]]) + ROBOT_LINE.encode()
+    )
     add_site(tab, "odd")
     with tab.expect_navigation():
         choose_log(tab, "odd.log", log)

@@ -57,7 +57,7 @@ def day_stats(counts: Mapping[Topic, pl.DataFrame]) -> pl.DataFrame:
     for topic, frame in counts.items():
         groups, firsts = group_by(frame["key"].to_physical().to_numpy(), frame["day"].to_numpy())
         for place, name in enumerate(MEASURES[topic].split()):
-            own = np.bincount(groups, frame[name].fill_null(0).to_numpy(), len(firsts))
+            own = _sum_by(groups, len(firsts), frame[name])
             kept = np.flatnonzero((own > 0) | (place == 0))
             rows.append(kept + sum(map(len, keys)))
             sums.append(own[kept].astype(np.int64))
@@ -73,6 +73,12 @@ def day_stats(counts: Mapping[Topic, pl.DataFrame]) -> pl.DataFrame:
         "count": np.concatenate(sums)[order],
     }
     return pl.DataFrame(columns)
+
+
+def _sum_by(groups: np.ndarray, count: int, values: pl.Series) -> np.ndarray:
+    if values.dtype == pl.Boolean:  # most are mostly false
+        return np.bincount(groups[values.arg_true().to_numpy()], minlength=count)
+    return np.bincount(groups, values.fill_null(0).to_numpy(), count)
 
 
 def topic_keys(stats: pl.DataFrame) -> pl.Series:

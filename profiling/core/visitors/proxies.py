@@ -43,8 +43,9 @@ def proxied_days(
     rows = np.flatnonzero(suspect.take(days - days[0]))
     rows = rows[is_telling[rows] | (urls["path"][rows] != NO_URL)]
     scattered = _scattered(lines, days, urls, referrers, rows, is_telling)
-    followers = followed[group_by(lines.visitor[followed], days[followed])[1]]
-    crowded = _crowded(lines, days, followers) & _crowded(lines, days, arrivals)
+    if crowded := _crowded(lines, days, arrivals):
+        followers = followed[group_by(lines.visitor[followed], days[followed])[1]]
+        crowded &= _crowded(lines, days, followers)
     return sorted(crowded.union(scattered))
 
 
