@@ -152,6 +152,8 @@ class Day(models.Model):
     agents = models.BinaryField(default=bytes)
     statuses = models.BinaryField(default=bytes, help_text="Each page's latest answers.")
     errors = models.BinaryField(default=bytes, help_text="Those that people met.")
+    outages = models.BinaryField(default=bytes, help_text="Spells of server errors.")
+    crawls = models.BinaryField(default=bytes, help_text="The pages that known crawlers read.")
     views = models.BinaryField(default=bytes, help_text="Of the sessions that start on this day.")
 
     class Meta:

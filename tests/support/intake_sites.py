@@ -50,6 +50,8 @@ def everything(site):
         "days": list(days.values_list("confirmed", "untested", "is_proxied")),
         "agents": [robots.agent_rows(site, robots=each) for each in (True, False)],
         "errors": [sorted(each.rows()) for each in unpack(days.values_list("errors", flat=True))],
+        "outages": [each.rows() for each in unpack(days.values_list("outages", flat=True))],
+        "crawls": [each.rows() for each in unpack(days.values_list("crawls", flat=True))],
         "reasons": robots.reason_totals(site),
     }
 

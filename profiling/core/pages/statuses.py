@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from profiling.core.durations import DAY_MS
+from profiling.core.durations import DAY_MS, SECOND_MS
 from profiling.core.frames import RunningSum
 from profiling.core.groups import group_by
 from profiling.core.visitors.hashing import hash_texts
@@ -13,6 +13,8 @@ from profiling.core.visitors.masking import MASK
 
 SERVED, MISSING = (200, 304), (404, 410)
 MOVES, DETOURS = (301, 308), (302, 303, 307, 401, 403)
+FIRST_SERVER_ERROR = 500
+_CLIENTS_FAULT = (501, 505)  # a method or a version that does not exist
 
 c = pl.col
 
@@ -20,6 +22,11 @@ c = pl.col
 def is_among(status: np.ndarray, statuses: tuple[int, ...]) -> np.ndarray:
     """For so few, comparing is quicker than `np.isin`."""
     return np.logical_or.reduce([status == each for each in statuses])
+
+
+def is_server_error(status: np.ndarray) -> np.ndarray:
+    found = status >= FIRST_SERVER_ERROR
+    return found & ~is_among(status, _CLIENTS_FAULT) if found.any() else found
 
 
 def last_answers(asks: pl.DataFrame) -> pl.DataFrame:
@@ -77,6 +84,15 @@ def gone(statuses: Iterable[pl.DataFrame]) -> set[str]:
     if last is None:
         return set()
     return set(last.filter(c("refused") > c("served"))["url"].drop_nulls())
+
+
+def working(statuses: Iterable[pl.DataFrame]) -> dict[str, int]:
+    """The viewed pages that have not gone, and when each was last served, the latest first."""
+    viewed = (each.drop_nulls("url") for each in statuses)
+    if (last := RunningSum(_latest_answers, viewed).total()) is None:
+        return {}
+    last = last.filter(c("served") > c("refused")).sort("served", "url", descending=True)
+    return dict(last.select("url", c("served") // SECOND_MS).iter_rows())
 
 
 def _latest_answers(statuses: pl.DataFrame) -> pl.DataFrame:

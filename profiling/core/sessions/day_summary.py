@@ -17,9 +17,11 @@ from profiling.core.pages.clicks import Role
 from profiling.core.pages.endpoints import count_endpoints, endpoints_of
 from profiling.core.pages.hosts import count_hosts
 from profiling.core.pages.identity import Pages, count_spellings
+from profiling.core.pages.outages import find_spells
 from profiling.core.pages.parameters import count_parameters
 from profiling.core.pages.statuses import last_answers
 from profiling.core.pages.traits import NOT_A_PAGE, Sender, Trait
+from profiling.core.robots.crawls import count_crawls
 from profiling.core.robots.crowds import count_agents, count_sources
 from profiling.core.robots.history import history_of
 from profiling.core.rules import Rules
@@ -46,6 +48,8 @@ class DaySummary:
     tallies: pl.DataFrame  # of all other lines: visitor, file, outcome, is_fixed, requests
     repeats: pl.DataFrame  # day, file, requests
     answers: pl.DataFrame
+    outages: pl.DataFrame
+    crawls: pl.DataFrame
     stats: pl.DataFrame
     parameter_counts: pl.DataFrame
     history: pl.DataFrame
@@ -78,6 +82,8 @@ def summarise_days(
     ends = np.flatnonzero(np.append(found.days[1:] != found.days[:-1], True))
     repeats = pl.DataFrame({"day": repeat_days, "file": repeat_files})
     hashed = views.select("day", "page", visitor=visitors["hash"].gather(views["visitor"]))
+    is_counted = found.outcomes[0] != Kind.EXCLUDED
+    asked = rows.asked[is_counted[rows.asked]]
     return DaySummary(
         pages=pages,
         visitors=visitors,
@@ -86,6 +92,8 @@ def summarise_days(
         tallies=rows.tallies(files),
         repeats=repeats.group_by("day", "file").len("requests"),
         answers=last_answers(rows.asks()),
+        outages=find_spells(lines, found.days, found.traits, is_counted, window.midnights),
+        crawls=count_crawls(lines, found.agents, found.traits, found.days, rows.page, asked),
         stats=day_stats(counts),
         parameter_counts=count_parameters(hashed, pages),
         history=history_of(visitors),

@@ -13,6 +13,7 @@ from profiling.core.groups import group_by
 from profiling.core.outcomes import BY_NUMBER, PERSON, Kind, Reason
 from profiling.core.pages.identity import Naming
 from profiling.core.pages.statuses import name_answers
+from profiling.core.robots.crawls import name_crawls
 from profiling.core.robots.history import with_history
 from profiling.core.robots.signals import judge_in_context
 from profiling.core.rules import Rules
@@ -31,7 +32,7 @@ class DayFacts:
     last_time: int
     is_proxied: bool
     counts: dict[Hashable, Counter[str]]  # for each file, its lines by outcome
-    frames: dict[str, pl.DataFrame]  # stats, parameters, history, agents, statuses, errors
+    frames: dict[str, pl.DataFrame]  # named as the columns of a stored day
 
 
 def settle(
@@ -84,6 +85,8 @@ def settle(
         "statuses": name_answers(
             summary.answers, failures, views, requested, urls["is_whole"].to_numpy()
         ),
+        "outages": summary.outages,
+        "crawls": name_crawls(summary.crawls, requested),
         "errors": named(
             errors,
             "status",
