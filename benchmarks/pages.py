@@ -15,7 +15,18 @@ PERIODS = {
     "half a year, against the half before": {"from": "2025-07-05", "to": "2025-12-25"},
     "nearly a year": {"from": "2025-01-12", "to": "2025-12-25"},
 }
-OTHERS = ["trends", "links", "recommendations", "associations", "uploads", "robots", "runs", "jobs"]
+OTHERS = [
+    "trends",
+    "links",
+    "recommendations",
+    "associations",
+    "uploads",
+    "robots",
+    "runs",
+    "jobs",
+    "pages/errors",
+    "robots/crawlers",
+]
 WITHOUT_PERIOD = {
     "Sites": "/",
     "Points": "/points/",

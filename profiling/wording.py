@@ -42,6 +42,11 @@ def duration(seconds: float | None) -> str:
     return f"{minutes} min {rest} s" if minutes else f"{rest} s"
 
 
+def minutes(seconds: float) -> str:
+    """A duration whose seconds would be false precision."""
+    return duration(60 * max(1, round(seconds / 60))).removesuffix(" 0 s").removesuffix(" 0 min")
+
+
 def day(value: date | None) -> str:
     return MISSING if value is None else f"{value.day} {value:%b %Y}"
 

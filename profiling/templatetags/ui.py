@@ -19,6 +19,7 @@ for write in (wording.number, wording.decimal, wording.percent, wording.duration
     register.filter(write.__name__, write)
 register.filter("day", wording.day, expects_localtime=True)
 register.filter("moment", wording.moment, expects_localtime=True)
+register.filter("minutes", wording.minutes)
 register.filter("until", wording.days)
 register.filter("counted", wording.counted)
 register.filter("swatch", swatch)

@@ -1,6 +1,16 @@
 from django.urls import path, re_path
 
-from profiling.views.dashboard import overview, pages, profile, profile_pair, report, sessions, tree
+from profiling.views.dashboard import (
+    crawlers,
+    errors,
+    overview,
+    pages,
+    profile,
+    profile_pair,
+    report,
+    sessions,
+    tree,
+)
 
 site_patterns = [
     path("", overview.overview, name="overview"),
@@ -16,4 +26,6 @@ site_patterns = [
     ),
     path("pages/", pages.pages, name="pages"),
     path("pages/one/", pages.page, name="page"),
+    path("pages/errors/", errors.errors, name="errors"),
+    path("robots/crawlers/", crawlers.crawlers, name="crawlers"),
 ]

@@ -24,6 +24,7 @@ FOR_ADMINISTRATORS = {"site-new", "accounts", "account-delete"}
 FOR_VIEWERS = {
     *("overview", "report", "tree", "profile", "profile-pair", "profile-sessions", "session"),
     *("pages", "page", "trends", "tracking-evaluation", "links", "associations"),
+    *("errors", "crawlers"),
     *("recommendations", "profile-recommendations", "try-session", "recommendation-evaluation"),
     *("recommendations-by-page-csv", "recommendations-by-profile-csv"),
     *("runs", "run", "run-compare", "run-evaluation", "uploads", "upload", "robots"),

@@ -6,4 +6,6 @@ clicks      which requests were clicks, from how each follows its parent
 endpoints   the URLs that are never clicked, learned from the whole site
 identity    which URLs are one page: their `hosts`, `spellings` and `parameters`
 statuses    which pages have gone
+outages     when the server failed
+broken      which URLs failed people, and the `corrections` that they probably meant
 """

@@ -97,6 +97,20 @@ class Pages:
         )
 
 
+def respell(requested: pl.Series, naming: Naming) -> pl.Series:
+    """The `url` of pages that were kept under their `requested` one, which no later day changes."""
+    if not naming.spellings:
+        return requested
+    path, query = requested.str.splitn("?", 2).struct.unnest()
+    forms: tuple[dict[str, str], ...] = {}, {}
+    for key, *paths in naming.spellings:
+        host, _, own = key.partition("/")
+        host = "" if host == naming.main_host else host
+        for form, spelt in zip(forms, paths, strict=True):
+            form[f"{host}/{own}"] = host + spelt
+    return (path.replace(forms[1]) + "?" + query).fill_null(path.replace(forms[0]))
+
+
 def count_spellings(pages: Pages, uses: pl.DataFrame) -> pl.DataFrame:
     """By day, the use of each host and path. `uses` has the views of each day and page."""
     has_query = np.zeros(len(pages.rows), bool)

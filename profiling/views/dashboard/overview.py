@@ -1,7 +1,9 @@
 from django.http import HttpResponseBase
 
 from profiling.charts.base import Chart
+from profiling.charts.outages import with_outages
 from profiling.charts.traffic import day_chart, hourly_chart, robots_chart
+from profiling.queries.errors import outages_in
 from profiling.queries.recommendations import best_links
 from profiling.queries.shares import Shares
 from profiling.queries.summary import Summary
@@ -18,12 +20,14 @@ LINKS = 4
 def overview(board: Dashboard) -> HttpResponseBase:
     summary, study = Summary(board.selection), board.quoted_study()
     shown = asked_choice(board.request, "chart", CHARTS, "sessions")
+    outages, to_outages = outages_in(board.site, board.period), board.link("errors") + "#outages"
     return board.show(
         "dashboard/overview.html",
         summary=summary,
         charts=CHARTS,
         shown=shown,
-        chart=_chart(board, summary, shown),
+        chart=with_outages(_chart(board, summary, shown), outages, board.period, to_outages),
+        outages=sorted(outages, key=lambda outage: -outage.seconds),
         study=study,
         links=best_links(study)[:LINKS],
         **(_who(board, board.shares) if board.shares else {}),
