@@ -89,6 +89,17 @@ def shared_site(django_db_setup, django_db_blocker):
 
 
 @pytest.fixture
+def web(monkeypatch, settings):
+    """A web site on loopback, which may be fetched, and without a pause."""
+    from tests.support.web import LOOPBACK, WebSite
+
+    monkeypatch.setattr("profiling.core.content.fetching.PAUSE_SECONDS", 0)
+    settings.WEBMINE_PRIVATE_NETWORKS = LOOPBACK
+    with WebSite() as server:
+        yield server
+
+
+@pytest.fixture
 def run_jobs(db):
     with without_heartbeat():
         yield do_jobs

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from importlib.util import find_spec
+from ipaddress import ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -133,6 +134,19 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_LOST_WAIT = 1  # seconds; a killed process has no result to wait for
 CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1_000_000  # kB; a new process gives a large job's memory back
+
+# Requests that WebMine sends, to addresses that a site's owner types
+
+WEBMINE_FOLLOW_OTHER_HOSTS = env.bool("WEBMINE_FOLLOW_OTHER_HOSTS", False)
+try:
+    WEBMINE_PRIVATE_NETWORKS = [
+        ip_network(network, strict=False)
+        for network in env.str("WEBMINE_PRIVATE_NETWORKS", "").replace(",", " ").split()
+    ]
+except ValueError:
+    raise ImproperlyConfigured(
+        "WEBMINE_PRIVATE_NETWORKS must look like 10.1.0.0/16,192.168.0.7."
+    ) from None
 
 # Accounts
 

@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import pairwise
 from types import MappingProxyType
 
+from profiling.core.pages.titles import SEPARATOR, clean, site_names, stock_title, trim
 from profiling.core.slugs import (
     LONGEST,
     MONTHS,
@@ -22,7 +23,6 @@ from profiling.core.slugs import (
 
 HOME = "Home"
 NO_TITLES: Mapping[str, str] = MappingProxyType({})
-TITLE_BREAK = re.compile(r" (?:[|–—·»-]|::) ")
 EXTENSIONS = re.compile(r"(\.[a-z][a-z0-9]{1,4}){1,4}$", re.IGNORECASE)
 HOST_FRONT = re.compile(r"[\w-]+(\.[\w-]+)+/")
 LETTERS = re.compile(r"[^\W\d_]+")
@@ -110,11 +110,11 @@ def without_site_name(titles: Mapping[str, str]) -> dict[str, str]:
     >>> without_site_name({"/1": "Tents | Acme", "/2": "Boots | Acme", "/3": "Acme"})
     {'/1': 'Tents', '/2': 'Boots'}
     """
-    parts = {url: TITLE_BREAK.split(" ".join(title.split())) for url, title in titles.items()}
-    counts = Counter(part for own in parts.values() for part in set(own))
-    most = max(1, len(titles) / 2)
-    kept = {url: [part for part in own if counts[part] <= most] for url, own in parts.items()}
-    return {url: ": ".join(own) for url, own in kept.items() if any(own)}
+    cleaned = {url: clean(title) for url, title in titles.items()}
+    names = site_names(cleaned.values())
+    trimmed = {url: trim(title, names) for url, title in cleaned.items()}
+    idle = {"", *names, stock_title(trimmed.values())}
+    return {url: SEPARATOR.sub(": ", own) for url, own in trimmed.items() if own not in idle}
 
 
 @lru_cache(CACHED)

@@ -5,6 +5,7 @@ traits      what a URL alone says: an asset, a feed, a probe, an admin page
 clicks      which requests were clicks, from how each follows its parent
 endpoints   the URLs that are never clicked, learned from the whole site
 identity    which URLs are one page: their `hosts`, `spellings` and `parameters`
+titles      a page's own title, without the site's repeated name
 statuses    which pages have gone
 outages     when the server failed
 broken      which URLs failed people, and the `corrections` that they probably meant
