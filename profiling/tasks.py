@@ -22,6 +22,8 @@ HANDLERS: dict[str, str] = {
     Job.Kind.REBUILD: "intake.rebuilding.rebuild",
     Job.Kind.DELETE_UPLOAD: "intake.rebuilding.remove_upload",
     Job.Kind.EXPIRE: "intake.expiry.expire",
+    Job.Kind.FETCH: "titles.fetching.fetch_pages",
+    Job.Kind.TITLES: "titles.publishing.match_titles",
     Job.Kind.AUTO_RUN: "runs.mining.mine_automatic",
     Job.Kind.RUN: "runs.mining.mine_run",
     Job.Kind.PORTION: "runs.portions.mine_portion",

@@ -9,6 +9,7 @@ from profiling.models import (
     recommendations,
     runs,
     sites,
+    titles,
     trends,
 )
 
@@ -21,5 +22,6 @@ __all__ = [
     "recommendations",
     "runs",
     "sites",
+    "titles",
     "trends",
 ]

@@ -16,6 +16,8 @@ class Job(models.Model):
         REBUILD = "rebuild", "Rebuilding sessions"
         DELETE_UPLOAD = "delete_upload", "Deleting an upload"
         EXPIRE = "expire", "Removing old addresses"
+        FETCH = "fetch", "Fetching pages"
+        TITLES = "titles", "Matching page titles"
         AUTO_RUN = "auto_run", "Updating profiles"
         RUN = "run", "Mining profiles"
         PORTION = "portion", "Mining a portion"

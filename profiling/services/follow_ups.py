@@ -7,6 +7,7 @@ from django.db.models.functions import Now
 
 from profiling.models.jobs import Job
 from profiling.models.sites import Site
+from profiling.models.titles import TitleSource
 from profiling.services.jobs import enqueue
 
 # Long enough for the next file of a batch to arrive.
@@ -17,8 +18,19 @@ REST_TO_WORK = 4
 
 
 def sessions_changed(site: Site) -> None:
+    title_sources_changed(site)
     for kind in (Job.Kind.AUTO_RUN, Job.Kind.TRACK, Job.Kind.RECOMMEND):
         enqueue(kind, site, delay=max(QUIET_SECONDS, rest_left(site, kind)))
+
+
+def title_sources_changed(site: Site) -> None:
+    """Or the pages that they are matched with."""
+    if TitleSource.objects.filter(site=site).exists():
+        enqueue(Job.Kind.TITLES, site)
+
+
+def titles_changed(site: Site) -> None:
+    enqueue(Job.Kind.AUTO_RUN, site, delay=max(QUIET_SECONDS, rest_left(site, Job.Kind.AUTO_RUN)))
 
 
 def run_finished(site: Site) -> None:

@@ -6,12 +6,14 @@ from profiling.services.accounts.submissions import forget_old_submissions
 from profiling.services.database.erasing import empty_journal
 from profiling.services.intake.uploads import discard_abandoned
 from profiling.services.jobs.housekeeping import forget_old_jobs
+from profiling.services.titles.settings import queue_fetches
 
 
 def tidy() -> None:
     from profiling.services.intake.retention import queue_expiries
 
     queue_expiries()
+    queue_fetches()
     discard_abandoned()
     forget_old_jobs()
     forget_old_submissions()

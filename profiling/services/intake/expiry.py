@@ -45,6 +45,7 @@ from profiling.services.intake.retention import (
 )
 from profiling.services.intake.uploads import MAX_NAME
 from profiling.services.jobs import Work, enqueue
+from profiling.services.titles.masking import mask_titles
 
 
 class Expired(NamedTuple):
@@ -162,5 +163,6 @@ def _mask_pages(site: Site) -> None:
     if rules.hides_addresses:
         mask_runs(site)
         mask_notices(site)
+        mask_titles(site)
         if site.days.exists() and not is_built_like(site, rules):
             enqueue(Job.Kind.REBUILD, site)

@@ -38,12 +38,13 @@ def mask_run(run: Run) -> None:
 def _mask_profile(profile: Profile) -> None:
     urls = _masked(profile.urls)
     prototypes = [list(dict.fromkeys(map(mask, pages))) for pages in profile.prototypes]
-    if (urls, prototypes) == (profile.urls, profile.prototypes):
+    name = mask(profile.name)  # which a page's title may have given
+    if (urls, prototypes, name) == (profile.urls, profile.prototypes, profile.name):
         return
     # A name may hold an address in pieces, which no mask would find.
     if urls != profile.urls and any(letter.isdigit() for letter in profile.name):
-        profile.name = main_pages(urls)[0]
-    profile.urls, profile.prototypes = urls, prototypes
+        name = main_pages(urls)[0]
+    profile.urls, profile.prototypes, profile.name = urls, prototypes, name
     profile.save(update_fields=["name", "urls", "prototypes"])
 
 

@@ -7,11 +7,12 @@ from profiling.models.jobs import Job
 Kind = Job.Kind
 
 WRITE_SESSIONS = frozenset({Kind.INGEST, Kind.REBUILD, Kind.DELETE_UPLOAD, Kind.EXPIRE})
-SHORT = frozenset({Kind.INGEST, Kind.TRACK})
+SHORT = frozenset({Kind.INGEST, Kind.TITLES, Kind.TRACK})
 
 # A job waits while its input is about to change, so several uploads in a row cause one of each.
 WAITS_FOR = {
-    Kind.AUTO_RUN: WRITE_SESSIONS,
+    Kind.TITLES: WRITE_SESSIONS,
+    Kind.AUTO_RUN: WRITE_SESSIONS | {Kind.TITLES},
     Kind.TRACK: WRITE_SESSIONS,
     Kind.RECOMMEND: WRITE_SESSIONS | {Kind.AUTO_RUN, Kind.TRACK},
 }

@@ -8,9 +8,11 @@ from profiling.core.profiles import Tree
 from profiling.core.progress import between
 from profiling.models.runs import Portion, Run
 from profiling.models.sites import Site
+from profiling.models.titles import TitleSource
 from profiling.queries.portions import plan_portions
 from profiling.queries.runs import period_digest
 from profiling.queries.sessions import day_digests, load_sessions
+from profiling.queries.titles import Titles, site_titles, title_source
 from profiling.queries.uploads import site_rules
 from profiling.services import follow_ups
 from profiling.services.intake.masking import mask_run
@@ -24,7 +26,7 @@ AUTOMATIC_KEPT = 5
 
 
 def mine_automatic(work: Work) -> None:
-    """Mine the last 90 days that have sessions, unless the last automatic run had just these."""
+    """Mine the last 90 days that have sessions, unless the last automatic run had this input."""
     site = work.site
     days = sorted(day_digests(site))[-AUTOMATIC_DAYS:]
     if not days:
@@ -33,7 +35,9 @@ def mine_automatic(work: Work) -> None:
         return
     first, last = days[0], days[-1]
     before = site.runs.finished().filter(automatic=True).first()
-    if before and before.digest == period_digest(site, first, last):
+    source = title_source(site)
+    has_titles = source.digest == source.mined_digest
+    if before and has_titles and before.digest == period_digest(site, first, last):
         return
     run = Run(site=site, automatic=True, first_day=first, last_day=last, job=work.job)
     run.settings = asdict(HuncSettings())
@@ -49,9 +53,12 @@ def mine_run(work: Work) -> None:
 def _mine(work: Work, run: Run) -> None:
     # Taken first, so that sessions that change meanwhile leave the run marked as stale.
     run.digest = period_digest(run.site, run.first_day, run.last_day)
-    tree = _tree(work, run)
+    titles_digest = title_source(run.site).digest
+    tree = _tree(work, run, site_titles(run.site))
     with work.publishing():
         publish_tree(run, tree)
+        if run.automatic:
+            TitleSource.objects.filter(site=run.site).update(mined_digest=titles_digest)
         if site_rules(run.site).hides_addresses:  # perhaps only since the sessions were read
             mask_run(run)
         _keep_automatic(run.site, AUTOMATIC_KEPT)
@@ -61,13 +68,13 @@ def _mine(work: Work, run: Run) -> None:
         follow_ups.run_finished(run.site)
 
 
-def _tree(work: Work, run: Run) -> Tree:
+def _tree(work: Work, run: Run, titles: Titles) -> Tree:
     work.report("Reading sessions", 0)
     portions = plan_portions(run)
     if len(portions) > 1:
-        return mine_in_portions(work, run, portions)
+        return mine_in_portions(work, run, portions, titles)
     sessions = load_sessions(run.site, run.first_day, run.last_day)
-    return mine(sessions, HuncSettings(**run.settings), between(work.report, 0.1, 0.95))
+    return mine(sessions, HuncSettings(**run.settings), between(work.report, 0.1, 0.95), titles)
 
 
 def _keep_automatic(site: Site, count: int) -> None:

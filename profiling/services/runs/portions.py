@@ -10,10 +10,11 @@ from profiling.core.progress import between
 from profiling.models.jobs import Job
 from profiling.models.runs import Portion, Run
 from profiling.queries.portions import portion_sessions
+from profiling.queries.titles import Titles
 from profiling.services.jobs import Work
 
 
-def mine_in_portions(work: Work, run: Run, planned: list[Portion]) -> Tree:
+def mine_in_portions(work: Work, run: Run, planned: list[Portion], titles: Titles) -> Tree:
     """The same tree whoever mines which portion. A new attempt keeps the portions that are done."""
     stored = work.job.portions.order_by("pk")
     with work.saving():
@@ -31,7 +32,7 @@ def mine_in_portions(work: Work, run: Run, planned: list[Portion]) -> Tree:
 
     sessions = (portion_sessions(run.site, portion) for portion in stored.defer("result"))
     progress = between(work.report, 0.7, 0.95)
-    return merge_portions(results(), sessions, HuncSettings(**run.settings), progress)
+    return merge_portions(results(), sessions, HuncSettings(**run.settings), progress, titles)
 
 
 def mine_portion(work: Work) -> None:

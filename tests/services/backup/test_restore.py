@@ -11,6 +11,7 @@ from django.db import connection, connections
 from profiling.core.errors import InputError
 from profiling.models.jobs import Job
 from profiling.models.sites import Site
+from profiling.queries.titles import site_titles, viewed_pages
 from profiling.services import jobs
 from profiling.services.backup import save
 from profiling.services.backup.file import read_records, write_records
@@ -18,6 +19,7 @@ from profiling.services.backup.restore import restore_backup
 from profiling.services.backup.save import save_backup
 from profiling.services.jobs.claims import claim
 from profiling.services.sites import site_named
+from profiling.services.titles.uploading import upload_titles
 from tests.support.installation import Installation
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -62,6 +64,18 @@ def test_every_row_comes_back_the_same(sample, file):
     restore_backup(file)
     assert everything() == before
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+
+def test_titles_and_fetched_pages_come_back(sample, file):
+    page = viewed_pages(sample)["url"][0]
+    upload_titles(sample, "titles.csv", f"{page},Tea".encode())
+    sample.fetched_pages.create(url=page, fetched_at=sample.created_at, outcome="read", links=["/"])
+    before = everything()
+    save_backup(file)
+    empty_the_database()
+    restore_backup(file)
+    assert everything() == before
+    assert site_titles(sample) == {page: "Tea"}
 
 
 def test_the_commands_move_everything_to_a_new_sqlite_and_back(sample, file, tmp_path):
