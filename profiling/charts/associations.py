@@ -1,8 +1,8 @@
 from collections.abc import Sequence
 
 from profiling.charts.base import Chart, axis
+from profiling.charts.marks import url_label, url_text
 from profiling.models.recommendations import Association
-from profiling.wording import last_folders, shorten
 
 MATRIX_PAGES = 12
 SHADES = {"colorscale": [[0, "var(--line)"], [1, "var(--accent)"]], "cmin": 0, "cmax": 1}
@@ -18,7 +18,7 @@ def here_and_site_wide(pairs: Sequence[Association]) -> Chart:
             "x": [pair.site_confidence for pair in shown],
             "y": [pair.confidence for pair in shown],
             "customdata": [
-                [shorten(pair.source, 50), shorten(pair.target, 50), pair.profile.title]
+                [url_text(pair.source, 50), url_text(pair.target, 50), pair.profile.title]
                 for pair in shown
             ],
             "marker": {"color": colour, "size": 9, "opacity": 0.75},
@@ -60,13 +60,13 @@ def matrix(pairs: Sequence[Association]) -> Chart:
         "mode": "markers",
         "x": [places[url] for url in columns],
         "y": [places[url] for url in rows],
-        "customdata": [[shorten(a, 50), shorten(b, 50), share] for a, b, share in cells],
+        "customdata": [[url_text(a, 50), url_text(b, 50), share] for a, b, share in cells],
         "marker": {"symbol": "square", "size": 18, "color": supports, **SHADES},
         "hovertemplate": "%{customdata[2]:.0%} open both<br>%{customdata[0]}<br>%{customdata[1]}"
         "<extra></extra>",
     }
     grid = {"tickvals": list(places.values()), "showgrid": True}
-    labels = [f"{last_folders(url, 30)}  {place}" for url, place in places.items()]
+    labels = [f"{url_label(url, 30)}  {place}" for url, place in places.items()]
     return Chart(
         "The share of the profile's sessions that open both pages of each pair",
         [trace],

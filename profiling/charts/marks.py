@@ -6,9 +6,10 @@ from typing import Protocol
 from django.utils.html import format_html
 
 from profiling import wording
-from profiling.charts.base import swatch
+from profiling.charts.base import short_name, swatch
+from profiling.queries.titles import shown_titles
 
-LONGEST_URL = 110
+LONGEST_URL, LONGEST_LISTED = 110, 60
 WORTH_A_COLOUR = 0.01
 
 
@@ -25,6 +26,30 @@ def chip(profile: Coloured, href: str = "") -> str:
 
 
 def url(address: str) -> str:
+    """With its page's title, if it has one."""
+    if title := shown_titles().get(address):
+        markup = '<span class="url titled"><bdi>{}</bdi> {}</span>'
+        return format_html(markup, title, _address(address))
+    return _address(address)
+
+
+def url_label(address: str, limit: int) -> str:
+    """For a chart, where there is room for only one of the title and the URL."""
+    title = shown_titles().get(address)
+    return short_name(title, limit) if title else wording.last_folders(address, limit)
+
+
+def url_text(address: str, limit: int) -> str:
+    """The title and the URL, where there can be no markup."""
+    title, short = shown_titles().get(address), wording.shorten(address, limit)
+    return f"{short_name(title, limit)} ({short})" if title else short
+
+
+def url_list(addresses: Sequence[str]) -> str:
+    return ", ".join(url_text(address, LONGEST_LISTED) for address in addresses)
+
+
+def _address(address: str) -> str:
     short = wording.shorten(address, LONGEST_URL)
     if short == address:
         return format_html('<span class="url">{}</span>', address)

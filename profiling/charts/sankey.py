@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from profiling import wording
 from profiling.charts.base import Chart, colour
+from profiling.charts.marks import url_label, url_text
 from profiling.queries.paths import LEFT, NAMES, OTHER
 
 LONGEST_LABEL, LONGEST_HOVER = 37, 80
@@ -50,8 +50,8 @@ def sankey(paths: pl.DataFrame, tint: str) -> Chart:
 def _nodes(stops: list[Stop], tint: str) -> dict[str, Any]:
     """Plotly labels the last column on its left, over other labels, so an unseen one follows."""
     return {
-        "label": [*(wording.last_folders(stop.name, LONGEST_LABEL) for stop in stops), ""],
-        "customdata": [*(wording.shorten(stop.name, LONGEST_HOVER) for stop in stops), ""],
+        "label": [*(url_label(stop.name, LONGEST_LABEL) for stop in stops), ""],
+        "customdata": [*(url_text(stop.name, LONGEST_HOVER) for stop in stops), ""],
         "color": [*(stop.colour(tint) for stop in stops), UNSEEN],
         "hovertemplate": "%{customdata}<br>%{value} sessions<extra></extra>",
         "align": "left",

@@ -1,6 +1,6 @@
 """The recommendation files. The `recommend` command uses them, so no Django here."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from profiling.core.recommendations.reasons import Recommendation
@@ -16,14 +16,19 @@ _ROWS_PER_CHUNK = 5000
 Lists = Iterable[tuple[Sequence[object], Iterable[Recommendation]]]
 
 
-def ranked_csv(subject: Sequence[str], lists: Lists) -> Iterator[str]:
+def ranked_csv(
+    subject: Sequence[str], lists: Lists, titles: Mapping[str, str] | None = None
+) -> Iterator[str]:
     """A row for each recommendation. They are many, so polars writes them."""
     import polars as pl
 
     from profiling.exports.frames import FORMULAS_AS_TEXT
 
-    yield from csv_chunks([*subject, *_RANKED], [])
+    yield from csv_chunks([*subject, *_RANKED, *(["title"] if titles else [])], [])
     rows = _ranked_rows(lists)
+    if titles:
+        url = len(subject) + _RANKED.index("url")
+        rows = ((*row, titles.get(str(row[url]))) for row in rows)
     while batch := list(islice(rows, _ROWS_PER_CHUNK)):
         table = pl.DataFrame(list(zip(*batch, strict=True)), orient="col").with_columns(
             FORMULAS_AS_TEXT

@@ -53,9 +53,12 @@ class Share:
         return self.profile.kind if self.profile else ""
 
     @property
+    def main_urls(self) -> list[str]:
+        return main_pages(self.profile.urls)[:LISTED_PAGES] if self.profile else []
+
+    @property
     def pages(self) -> str:
-        urls = main_pages(self.profile.urls) if self.profile else []
-        return ", ".join(wording.shorten(url, LONGEST_URL) for url in urls[:LISTED_PAGES])
+        return ", ".join(wording.shorten(url, LONGEST_URL) for url in self.main_urls)
 
     @cached_property
     def sessions(self) -> int:

@@ -24,6 +24,7 @@ register.filter("until", wording.days)
 register.filter("counted", wording.counted)
 register.filter("swatch", swatch)
 register.filter("url", marks.url)
+register.filter("urls", marks.url_list)
 
 for draw in (marks.chip, marks.bar, marks.sparkline, marks.change, marks.points):
     register.simple_tag(draw)

@@ -1,12 +1,16 @@
 from django.urls import path, re_path
 
-from profiling.views.uploads import exclusions, proposals, robots, rules, uploads
+from profiling.views.uploads import exclusions, proposals, robots, rules, titles, uploads
 
 site_patterns = [
     path("uploads/", uploads.upload_list, name="uploads"),
     path("uploads/add/", uploads.add, name="upload-add"),
     path("uploads/<int:upload_id>/", uploads.receipt, name="upload"),
     path("uploads/<int:upload_id>/delete/", uploads.delete, name="upload-delete"),
+    path("uploads/titles/", titles.titles, name="titles"),
+    path("uploads/titles/add/", titles.upload, name="titles-upload"),
+    path("uploads/titles/fetch/", titles.fetch, name="titles-fetch"),
+    path("uploads/titles/remove/", titles.remove, name="titles-remove"),
     path("rules/", rules.rules, name="rules"),
     path("rules/proposal/", proposals.proposal, name="rules-proposal"),
     re_path(

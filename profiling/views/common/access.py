@@ -12,12 +12,13 @@ from profiling.models.sites import Membership, Site
 from profiling.queries.jobs import site_activity
 from profiling.queries.runs import RunGone
 from profiling.queries.sites import visible_sites
+from profiling.queries.titles import showing_titles
 from profiling.views.common.bookmarks import lead_on
 from profiling.views.common.types import AccountRequest, SiteRequest, View
 
 
 def site_view(view: View) -> View:
-    """For members. Turns the URL's slug into the site, and shows times in the site's zone."""
+    """For members. Turns the URL's slug into the site, and shows its times and page titles."""
 
     @wraps(view)
     def for_members(request: SiteRequest, slug: str, **arguments: Any) -> HttpResponseBase:
@@ -26,7 +27,7 @@ def site_view(view: View) -> View:
         # Before the view reads: a job that ends in between must still make the page reload.
         request.activity = site_activity(site)
         try:
-            with timezone.override(site.zone):
+            with timezone.override(site.zone), showing_titles(site):
                 return view(request, site, **arguments)
         except RunGone as gone:
             if request.method != "GET":

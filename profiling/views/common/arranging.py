@@ -9,6 +9,8 @@ from django.db.models import F, Q, QuerySet
 
 from profiling.views.common.columns import Column, value_at
 
+MOST_VALUES = 15_000  # SQLite takes 32,766 in a statement
+
 
 @dataclass(frozen=True)
 class Arrangement:
@@ -18,6 +20,7 @@ class Arrangement:
     keys: Sequence[str]
     by: Column | None
     descending: bool
+    titled: Sequence[str] = ()  # URLs that count as having the words, as their titles do
 
     def apply(self, rows: Any) -> Any:
         """Something that can be counted, sliced and iterated."""
@@ -28,7 +31,8 @@ class Arrangement:
         return self._list(list(rows))
 
     def _query(self, rows: QuerySet[Any]) -> QuerySet[Any]:
-        found = [(f"{key}__icontains", self.words) for key in self.keys]
+        found: list[Any] = [(f"{key}__icontains", self.words) for key in self.keys]
+        found += [(f"{key}__in", self.titled[:MOST_VALUES]) for key in self.keys]
         rows = rows.filter(Q(*found, _connector=Q.OR))
         if self.by is None:
             return rows if rows.ordered else rows.order_by("pk")
@@ -39,9 +43,9 @@ class Arrangement:
     def _frame(self, rows: pl.DataFrame) -> "FrameRows":
         if self.keys:
             text = pl.col(self.keys).str.to_lowercase()
-            rows = rows.filter(
-                pl.any_horizontal(text.str.contains(self.words.lower(), literal=True))
-            )
+            in_text = text.str.contains(self.words.lower(), literal=True)
+            in_title = pl.col(self.keys).is_in(pl.Series(self.titled, dtype=pl.String).implode())
+            rows = rows.filter(pl.any_horizontal(in_text, in_title))
         plan = rows.lazy()
         if self.by is not None:
             # Ties go by the row's number: a stable sort could not stop after one page's rows.
@@ -53,8 +57,12 @@ class Arrangement:
 
     def _list(self, rows: list[Any]) -> list[Any]:
         if self.keys:
-            words = self.words.casefold()
-            rows = [row for row in rows if any(words in _text(row, key) for key in self.keys)]
+            words, titled = self.words.casefold(), set(self.titled)
+
+            def fits(text: str) -> bool:
+                return words in text.casefold() or text in titled
+
+            rows = [row for row in rows if any(fits(_text(row, key)) for key in self.keys)]
         if self.by is None:
             return rows
         value = self.by.sort_value
@@ -81,4 +89,4 @@ class FrameRows:
 
 
 def _text(row: Any, key: str) -> str:
-    return str(value_at(row, key) or "").casefold()
+    return str(value_at(row, key) or "")

@@ -48,6 +48,7 @@ class Column:
     order: str = ""  # the key to sort by, if not its own
     muted_if: str = ""  # the key of a flag that takes the colour out of a change
     under: "Column | None" = None  # a second figure, in small print
+    is_page: bool = True  # if not, its URLs get no column of titles in an export
     sortable: bool = True
     export: bool = True
     visible: bool = True  # if not, it is only in the export

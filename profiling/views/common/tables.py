@@ -9,6 +9,7 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest
 from django.utils import timezone
 
+from profiling.queries.titles import shown_titles
 from profiling.views.common.addresses import asked_text
 from profiling.views.common.arranging import Arrangement
 from profiling.views.common.columns import Column, value_at
@@ -50,7 +51,8 @@ class Table:
         asked = asked_text(self.request, f"{self.name}-sort")
         sort = asked if asked.removeprefix("-") in sortable else self.sort
         by = sortable[sort.removeprefix("-")] if sort else None
-        return Arrangement(words, self.search if words else (), by, sort.startswith("-"))
+        keys = self.search if words else ()
+        return Arrangement(words, keys, by, sort.startswith("-"), _titled(words) if keys else ())
 
     @cached_property
     def page(self) -> Page[Any]:
@@ -75,8 +77,15 @@ class Table:
         columns = [column for column in self.columns if column.export]
         zone = timezone.get_current_timezone()  # the rows are streamed after the view has returned
         arranged = self.arrangement.apply(self.rows)
-        rows = ([column.plain(row, zone) for column in columns] for row in arranged)
-        return [column.title for column in columns], rows
+        # Last, so that a script that reads the other columns by position goes on working.
+        titles = shown_titles()
+        pages = [each for each in columns if titles and each.kind == "url" and each.is_page]
+        rows = (
+            [column.plain(row, zone) for column in columns]
+            + [titles.get(value_at(row, column.key)) for column in pages]
+            for row in arranged
+        )
+        return [each.title for each in columns] + [f"{each.title} (title)" for each in pages], rows
 
     @cached_property
     def _visible(self) -> list[Column]:
@@ -96,6 +105,11 @@ class Table:
         for key, value in changes.items():
             query.setlist(f"{self.name}-{key}", [] if value is None else [str(value)])
         return f"?{query.urlencode()}"
+
+
+def _titled(words: str) -> list[str]:
+    words = words.casefold()
+    return [url for url, title in shown_titles().items() if words in title.casefold()]
 
 
 def _cell(column: Column, row: Any) -> Cell:

@@ -75,7 +75,7 @@ def request_table(request: SiteRequest, found: FoundSession) -> Table | None:
         Column("method", "Method"),
         Column("url", "URL", "url"),
         Column("status", "Status"),
-        Column("referrer", "Referrer", "url"),
+        Column("referrer", "Referrer", "url", is_page=False),
     ]
     empty = "Its lines are no longer stored."
     search = ["url", "taken_for"]

@@ -51,7 +51,7 @@ def trait_tables(board: Dashboard, facts: Facts) -> dict[str, Table]:
         dimension = DIMENSIONS[by]
         label = pl.col("value").replace({"": dimension.blank, **dimension.labels})
         rows = board.selection.split(by, facts).with_columns(name=label)
-        return breakdown(board, name, rows, Column("name", title, "url"))
+        return breakdown(board, name, rows, Column("name", title, "url", is_page=False))
 
     return {
         "referrers": table("referrers", "source", "From"),

@@ -16,6 +16,7 @@ from profiling.queries.recommendations import (
     page_recommendations,
 )
 from profiling.queries.studies import Shown
+from profiling.queries.titles import shown_titles
 from profiling.views.common.access import site_view
 from profiling.views.common.addresses import asked_text, link, profile_link
 from profiling.views.common.columns import SESSIONS, Column, page_column
@@ -84,13 +85,16 @@ def by_profile(request: SiteRequest, site: Site) -> HttpResponseBase:
 def page_csv(request: SiteRequest, site: Site) -> HttpResponseBase:
     rows = page_lists(site, finished_study(request, site)).order_by("-sessions", "pk")
     lists = (([row.url], row.recommendations) for row in rows.iterator())
-    return streamed_csv(f"{site.slug}-recommendations-by-page.csv", ranked_csv(BY_PAGE, lists))
+    return streamed_csv(
+        f"{site.slug}-recommendations-by-page.csv", ranked_csv(BY_PAGE, lists, shown_titles())
+    )
 
 
 @site_view
 def profile_csv(request: SiteRequest, site: Site) -> HttpResponseBase:
     found = _profile_lists(finished_study(request, site))
-    chunks = ranked_csv(BY_PROFILE, (([each.number, each.title], offers) for each, offers in found))
+    lists = (([each.number, each.title], offers) for each, offers in found)
+    chunks = ranked_csv(BY_PROFILE, lists, shown_titles())
     return streamed_csv(f"{site.slug}-recommendations-by-profile.csv", chunks)
 
 

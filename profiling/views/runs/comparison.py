@@ -62,7 +62,7 @@ def _pairs(request: HttpRequest, rows: list[Pair], href: Href) -> Table:
         Column("new__share", "After", "percent"),
         Column("change", "Change", "points", help="In its share of all sessions"),
         Column("similarity", "Likeness", "percent", help="The cosine of their page weights"),
-        Column("pages", "Main pages gained and lost", "url"),
+        Column("pages", "Main pages gained and lost", "url", is_page=False),
     ]
     empty = "These runs have no profile in common."
     return Table(request, "matched", rows, columns, sort="-new__share", empty=empty)
