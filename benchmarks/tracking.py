@@ -12,7 +12,7 @@ from profiling.core.streams.tracker import Tracker
 from profiling.core.synthetic.log import write_log
 from profiling.core.synthetic.planted import plant
 from tests.support.installation import WEBMINE
-from tests.support.traffic import changes_in
+from tests.support.traffic import track
 
 BLOCK = 100_000
 
@@ -25,7 +25,7 @@ def run(bench: Bench) -> None:
     count = bench.pick(10_000, 1_000_000)
     sessions = plant(count, groups=34, sections=8, pages=20_000, noise=0.3, days=60).sessions
     given = f"{count:,} sessions, 60 days"
-    bench.record("Trends, day by day", "Python", given, time_call(lambda: changes_in(sessions), 1))
+    bench.record("Trends, day by day", "Python", given, time_call(lambda: track(sessions), 1))
     log = bench.folder / "tracked.log"
     with log.open("wb") as stream:
         write_log(sessions, stream)

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import numpy as np
 
-from tests.support.traffic import MONDAY, changes_in, restless, traffic
+from tests.support.traffic import MONDAY, changes_in, restless
 
 GROUPS = 12
 SIZES = (50, 500, 5000)  # sessions a day
@@ -32,17 +32,15 @@ CHANGE_DAY, TRIALS = 28, 10
 def false_changes(daily, spread, correlation):
     """In a year: three stretches of 122 days."""
     rates = (restless(122, GROUPS, daily, spread, correlation, seed) for seed in range(3))
-    return sum(len(changes_in(traffic(each, seed)[0])) for seed, each in enumerate(rates))
+    return sum(len(changes_in(each, seed)) for seed, each in enumerate(rates))
 
 
 def days_to_notice(daily, before, after, restlessness, seed):
     """For a group with 8% of the sessions; None if not in four weeks."""
     rates = restless(2 * CHANGE_DAY, GROUPS, daily, *restlessness, seed)
     rates[:, GROUPS // 2] *= np.where(np.arange(len(rates)) < CHANGE_DAY, before, after)
-    sessions, groups = traffic(rates, seed)
-    own = groups[GROUPS // 2].urls[1]
-    noticed = (day for day, seen in changes_in(sessions) if own in seen.profile.urls)
-    first = next(noticed, None)
+    noticed = (change.day for group, change in changes_in(rates, seed) if group == GROUPS // 2)
+    first = min((day for day in noticed if (day - MONDAY).days >= CHANGE_DAY), default=None)
     return first and (first - (MONDAY + timedelta(CHANGE_DAY))).days + 1
 
 

@@ -5,14 +5,15 @@ from ninja import Query, Router
 from profiling.api import shapes
 from profiling.api.auth import TokenRequest
 from profiling.api.errors import refusals
+from profiling.core.profiles import main_pages
 from profiling.queries.advice import advise
-from profiling.queries.changes import recent_changes
-from profiling.queries.identities import identities
+from profiling.queries.changes import Changes
+from profiling.queries.daily_shares import DailyShares
 from profiling.queries.jobs import unfinished_jobs
 from profiling.queries.period import read_period
 from profiling.queries.runs import as_mined, chosen_run
+from profiling.queries.selection import Selection
 from profiling.queries.sessions import data_span, data_warnings, site_totals
-from profiling.queries.tracked_shares import daily_counts
 
 router = Router(tags=["Results"])
 
@@ -44,27 +45,31 @@ def get_profiles(request: TokenRequest, run: int | None = None) -> shapes.Profil
 
 @router.get("/trends", response={200: shapes.TrendsOut, **refusals()}, summary="Read trends")
 def get_trends(request: TokenRequest, asked: Query[shapes.PeriodIn]) -> shapes.TrendsOut:
-    """The tracked profiles' sessions on each day, and the changes among them."""
+    """The sessions of the current run's profiles on each day, and what changed."""
     site = request.auth.site
     period = read_period(asked.model_dump(mode="json", by_alias=True), data_span(site), site.zone)
-    days, counts = daily_counts(site, period.first, period.last)
+    selection = Selection.of(site, period, chosen_run(site, None))
+    daily, changes = DailyShares(selection), Changes(selection)
     profiles = [
-        shapes.TrackedOut(
-            id=number,
-            name=known.title,
-            pages=known.pages,
-            is_current=known.is_current,
-            sessions=counts[number],
+        shapes.DailyProfileOut(
+            id=each.number,
+            parent=each.profile.parent,
+            name=each.title,
+            pages=main_pages(each.profile.urls),
+            is_current=each.number not in changes.gone,
+            sessions=daily.counts(each),
         )
-        for number, known in sorted(identities(site, period.first, period.last).items())
-        if number in counts
+        for each in daily.profiles
+        if each.profile
     ]
-    changes = recent_changes(site, period.first, period.last)
+    listed = list(map(shapes.ChangeOut.model_validate, changes.in_period))
     return shapes.TrendsOut(
-        days=[day.day for day in days],
-        sessions=[day.sessions for day in days],
+        days=daily.days,
+        sessions=daily.totals,
         profiles=profiles,
-        changes=list(map(shapes.ChangeOut.model_validate, changes)),
+        changes=[each for each in listed if each.profile],
+        other_changes=[each for each in listed if not each.profile],
+        caveat=changes.caveat,
     )
 
 

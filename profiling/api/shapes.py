@@ -6,6 +6,7 @@ from typing import Any, Literal
 from ninja import Schema
 from pydantic import BaseModel, ConfigDict, Field
 
+from profiling.core.changes.kinds import KINDS
 from profiling.core.recommendations.settings import (
     MAX_SESSION_URLS,
     MAX_TOP,
@@ -14,7 +15,6 @@ from profiling.core.recommendations.settings import (
 )
 from profiling.models.intake import Upload
 from profiling.models.jobs import Job
-from profiling.models.trends import Change
 from profiling.queries.period import DEFAULT_PRESET, PRESETS
 
 
@@ -110,19 +110,29 @@ class PeriodIn(Schema):
     last: date | None = Field(None, alias="to", description="Included.")
 
 
-class TrackedOut(Shape):
-    id: int = Field(description="It keeps this for life.")
+class DailyProfileOut(Shape):
+    id: int = Field(description="As in `/profiles`.")
+    parent: int | None
     name: str
     pages: list[str]
-    is_current: bool
+    is_current: bool = Field(description="False if it was gone by the period's end.")
     sessions: list[int] = Field(description="On each of `days`.")
 
 
+class CauseOut(Shape):
+    dimension: str
+    value: str
+    part: float = Field(description="Of the change in sessions a day.")
+
+
 class ChangeOut(Shape):
-    profile: int = Field(validation_alias="number")
-    kind: Change.Kind
+    profile: int | None = Field(validation_alias="number", description="Null in `other_changes`.")
+    dimension: str = Field(description="With `value`, the filter for the sessions that changed.")
+    value: str
+    causes: list[CauseOut]
+    kind: Literal[*KINDS]  # type: ignore[valid-type]
     since: date = Field(description="When it began.")
-    day: date = Field(description="When it was noticed.")
+    day: date = Field(description="When it was noticed, or a burst's last day.")
     share_before: float
     share_after: float
     sentence: str
@@ -131,8 +141,10 @@ class ChangeOut(Shape):
 class TrendsOut(Shape):
     days: list[date]
     sessions: list[int] = Field(description="All of the site's, on each of `days`.")
-    profiles: list[TrackedOut]
-    changes: list[ChangeOut]
+    profiles: list[DailyProfileOut] = Field(description="Of every level.")
+    changes: list[ChangeOut] = Field(description="Those of profiles.")
+    other_changes: list[ChangeOut] = Field(description="Of sources, campaigns and first pages.")
+    caveat: str = Field(description="Why changes may be missing, such as too few days of logs.")
 
 
 class SessionIn(BaseModel):

@@ -48,8 +48,6 @@ class Sighting(models.Model):
 
     day = models.ForeignKey(TrackedDay, models.CASCADE, related_name="sightings")
     number = models.PositiveIntegerField()
-    sessions = models.PositiveIntegerField(help_text="On that day.")
-    is_current = models.BooleanField(help_text="False if it had faded by then.")
     kind = models.CharField(max_length=10)
     name = models.TextField()
     urls = WeightsField()
@@ -62,29 +60,6 @@ class Sighting(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-
-class Change(models.Model):
-    """A change in a tracked profile's traffic, on the day that it was noticed."""
-
-    class Kind(models.TextChoices):
-        NEW = "new"
-        GROWING = "growing"
-        FADING = "fading"
-        GONE = "gone"
-        BACK = "back"
-
-    day = models.ForeignKey(TrackedDay, models.CASCADE, related_name="changes")
-    number = models.PositiveIntegerField()
-    kind = models.CharField(max_length=10, choices=Kind)
-    since = models.DateField()
-    share_before = models.FloatField()
-    share_after = models.FloatField()
-    daily_before = models.FloatField()
-    daily_after = models.FloatField()
-
-    def __str__(self) -> str:
-        return f"{self.number} is {self.kind} since {self.since}"
 
 
 class TrackingEvaluation(models.Model):

@@ -78,7 +78,10 @@ class Share:
 
     @property
     def shift_is_chance(self) -> bool:
+        """As "What changed?" has it. That is for all sessions, so a part gets a plain test."""
         every = self.shares
+        if not every.selection.filters:
+            return (self.number, (self.shift or 0) > 0) not in every.changes.moves
         return shift_is_chance(
             self.sessions, every.sessions, self.sessions_before, every.sessions_before
         )

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from profiling.core.facts.dimensions import UNASSIGNED
 from profiling.core.facts.table import Facts
 from profiling.core.profiles import INTEREST, JOURNEY, LANDING, REST
+from profiling.queries.changes import Changes
 from profiling.queries.comparing import ratio
 from profiling.queries.profile_share import Share
 from profiling.queries.selection import Selection
@@ -57,6 +58,10 @@ class Shares:
             if share.kind == JOURNEY and not (share.parent and share.parent.kind == JOURNEY)
         ]
         self.landings = _largest_first(s for s in every if s.kind == LANDING and not s.children)
+
+    @cached_property
+    def changes(self) -> Changes:
+        return Changes(self.selection)
 
     @property
     def has_profiles(self) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from profiling.core.sessions.summary import BEHIND_PROXY, ONE_ADDRESS
 from profiling.queries.certainty import Certainty
-from profiling.queries.changes import DAYS_TO_JUDGE, ListedChange, recent_changes
+from profiling.queries.changes import Changes
 from profiling.queries.comparing import growth, growth_is_chance, shift
 from profiling.queries.selection import Selection
 from profiling.queries.sessions import certainty_of, daily_traffic, data_warnings
@@ -84,12 +84,8 @@ class Summary:
         return growth(sum(now for now, _ in whole), sum(before for _, before in whole))
 
     @cached_property
-    def changes(self) -> list[ListedChange]:
-        return recent_changes(self.site, self.period.first, self.period.last, self.selection.run)
-
-    @property
-    def is_too_early(self) -> bool:
-        return self.site.tracked_days.count() < DAYS_TO_JUDGE
+    def changes(self) -> Changes:
+        return Changes(self.selection)
 
     @cached_property
     def warnings(self) -> list[str]:

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from profiling.core.durations import WEEK
 from profiling.core.facts.table import Codes, Facts
 from profiling.core.profiles import CORE_WEIGHT
 from profiling.core.sessions.days import to_day
-from profiling.core.streams.changes import WEEK
 from profiling.queries.comparing import ratio
 
 SPARKLINE_POINTS = 45

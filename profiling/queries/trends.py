@@ -1,13 +1,17 @@
 """What the tracker has learned about a site."""
 
+from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import QuerySet
+from django.db.models import Min, QuerySet
 
 from profiling.core import profiles as core
+from profiling.core.sessions.table import Sessions
 from profiling.core.streams.settings import MEMORY_DAYS
+from profiling.models.runs import Profile, Run
 from profiling.models.sites import Site
 from profiling.models.trends import Sighting, TrackedDay, Tracker
+from profiling.queries.runs import load_tree
 
 
 def memory_days(site: Site) -> int:
@@ -25,7 +29,7 @@ def tracked_days(
 def _current_sightings(site: Site, day: date | None = None) -> QuerySet[Sighting]:
     """The profiles as of the end of a day, or of the newest one; largest first."""
     newest = tracked_days(site, last=day).reverse().values("pk")[:1]
-    return Sighting.objects.filter(day=newest, is_current=True).order_by("-remembered", "number")
+    return Sighting.objects.filter(day=newest).order_by("-remembered", "number")
 
 
 def tracked_profiles(site: Site, day: date | None = None) -> list[core.Profile]:
@@ -44,4 +48,34 @@ def tracked_profiles(site: Site, day: date | None = None) -> list[core.Profile]:
             prototypes=[sorted(core.main_pages(seen.urls))],
         )
         for seen in _current_sightings(site, day)
+    ]
+
+
+@dataclass(frozen=True)
+class Group:
+    """A tracked profile, and where the tree counts a session that opens its main pages."""
+
+    name: str
+    pages: list[str]
+    since: date  # when the tracker found it
+    leaf: Profile | None
+
+    @property
+    def is_in_tree(self) -> bool:
+        return self.leaf is not None and self.leaf.kind != core.REST
+
+
+def tracked_groups(site: Site, day: date, run: Run | None) -> list[Group]:
+    """As of the end of a day, largest first."""
+    tracked = tracked_profiles(site, day)
+    seen = Sighting.objects.filter(day__site=site, number__in=[each.id for each in tracked])
+    found = dict(seen.values_list("number").annotate(Min("day__day")))
+    leaves: list[Profile | None] = [None] * len(tracked)
+    if run and tracked:
+        visits = Sessions.from_lists([each.prototypes[0] for each in tracked])
+        known = {leaf.number: leaf for leaf in run.profiles.filter(is_leaf=True)}
+        leaves = [known.get(number) for number in load_tree(run).assign(visits).profiles.tolist()]
+    return [
+        Group(each.name, core.main_pages(each.urls), found.get(each.id, day), leaf)
+        for each, leaf in zip(tracked, leaves, strict=True)
     ]

@@ -38,12 +38,6 @@ def test_trends_give_each_days_sessions(api, sample):
     assert {len(each["sessions"]) for each in found["profiles"]} == {7}
 
 
-def test_each_change_names_a_listed_profile(api):
-    found = api.get("/api/v1/trends?period=all").json()
-    assert found["changes"]
-    assert {c["profile"] for c in found["changes"]} <= {p["id"] for p in found["profiles"]}
-
-
 def test_a_session_gets_its_profile_and_the_next_page_with_a_reason(api):
     advice = ask(api, {"urls": [*JOURNEY[:3], "/never-seen"], "top": 3}).json()
     offered = [each["url"] for each in advice["recommendations"]]

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
+from profiling.core.changes.series import find_changes
 from profiling.core.durations import DAY_SECONDS
 from profiling.core.sessions.table import Sessions
 from profiling.core.streams.trends import Trends
@@ -64,11 +65,15 @@ def by_day(sessions: Sessions):
         yield date(1970, 1, 1) + timedelta(number), sessions.take(numbers == number)
 
 
-def changes_in(sessions):
-    """Each sighting that carries a change, with the day on which it was noticed."""
+def changes_in(rates, seed=0):
+    """Each change with its group, in counts drawn from a table of rates as for `traffic`."""
+    counts = np.random.default_rng(seed).poisson(rates).T
+    return find_changes(MONDAY.toordinal() + np.arange(len(rates)), counts.sum(axis=0), counts)
+
+
+def track(sessions):
     trends = Trends()
-    days = ((day, trends.learn_day(day, own)) for day, own in by_day(sessions))
-    return [(day, seen) for day, sightings in days for seen in sightings if seen.change]
+    return [trends.learn_day(own) for _, own in by_day(sessions)]
 
 
 def articles(seed=0, topics=("spark", "spring", "mongodb")):

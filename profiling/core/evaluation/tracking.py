@@ -61,8 +61,9 @@ class TrackingEvaluation(TypedDict):
 
 
 def evaluate_tracker(
-    tree: Tree, sessions: Sessions, progress: Progress = quiet
+    tree: Tree, sessions: Sessions, progress: Progress = quiet, memory: int | None = None
 ) -> TrackingEvaluation:
+    """`memory` is τ, in sessions. By default it is the paper's part of the stream."""
     leaves = sorted(tree.specific_leaves, key=lambda leaf: -leaf.sessions)[:MOST_TRENDS]
     if not leaves or not len(sessions):
         raise InputError("The run has no profiles or no sessions to compare the tracker with.")
@@ -71,7 +72,7 @@ def evaluate_tracker(
     for trend, leaf in enumerate(leaves):
         labels[assignment.profiles == leaf.id] = trend
     trends = [main_pages(leaf.urls) for leaf in leaves]
-    memory = max(len(sessions) // MEMORIES, LEAST_MEMORY)
+    memory = memory or max(len(sessions) // MEMORIES, LEAST_MEMORY)
     every = math.ceil(len(sessions) / SNAPSHOTS)
     ends = np.arange(every, len(sessions) + 1, every)
 

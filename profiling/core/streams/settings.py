@@ -1,5 +1,6 @@
 """The tracker's settings. Forms and commands import them, so nothing here needs numba."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from profiling.core.options import Settings, option
@@ -8,6 +9,11 @@ MEMORY_DAYS = 7  # every weekday once
 LEAST_MEMORY = 100  # sessions: with fewer, hardly a profile lasts
 ORDERS = {"forward": "Forward", "reverse": "Reverse", "natural": "Natural"}  # the paper's scenarios
 SIMILARITIES = {"minpc": "MinPC", "cosine": "Cosine"}
+
+
+def memory_in_sessions(days: int, totals: Sequence[int]) -> float:
+    """τ for a memory in days, given the sessions of some typical days."""
+    return max(days * sum(totals) / max(len(totals), 1), LEAST_MEMORY)
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 
 from profiling.core.archives import pack, unpack
-from profiling.core.streams.changes import Story
 from profiling.core.streams.layout import CELL, Table
 from profiling.core.streams.settings import TrackerSettings
 from profiling.core.streams.tracker import Tracker
 from profiling.core.streams.trends import Trends
-from profiling.core.streams.window import Window
 from profiling.core.vocabulary import Vocabulary
 
 VERSION = 1
@@ -31,34 +29,13 @@ def load_tracker(saved: bytes) -> Tracker:
 
 def dump_trends(trends: Trends) -> bytes:
     header, arrays = _tracker_parts(trends.tracker)
-    window = trends.window
-    window.prune()
-    header |= {
-        "memory_days": trends.memory_days,
-        "stories": list(trends.stories.items()),
-        "sample_urls": window.vocabulary.words,
-    }
-    arrays |= {
-        "days": window.days,
-        "totals": window.totals,
-        "lengths": _narrowed(np.diff(window.offsets)),
-        "views": _narrowed(window.views),
-    }
+    header["memory_days"], arrays["totals"] = trends.memory_days, np.array(trends.totals, np.int64)
     return pack(header, arrays, VERSION)
 
 
 def load_trends(saved: bytes) -> Trends:
     header, arrays = unpack(saved, VERSION, "tracker")
-    offsets = np.append(0, arrays["lengths"].cumsum(dtype=np.int64))
-    views, vocabulary = arrays["views"].astype(np.int32), Vocabulary(header["sample_urls"])
-    window = Window(arrays["days"], arrays["totals"], offsets, views, vocabulary)
-    stories = {number: Story(*story) for number, story in header["stories"]}
-    return Trends(header["memory_days"], _tracker(header, arrays), window, stories)
-
-
-def _narrowed(counts: Table) -> Table:
-    """Fewer bytes are quicker to compress."""
-    return counts.astype(np.min_scalar_type(counts.max(initial=0)))
+    return Trends(header["memory_days"], _tracker(header, arrays), arrays["totals"].tolist())
 
 
 def _tracker_parts(tracker: Tracker) -> tuple[Header, Arrays]:

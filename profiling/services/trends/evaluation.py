@@ -2,13 +2,16 @@
 
 from datetime import date
 
+from profiling.core.durations import WEEK
 from profiling.core.errors import InputError
 from profiling.core.evaluation.tracking import evaluate_tracker
 from profiling.core.sessions.table import Sessions
+from profiling.core.streams.settings import memory_in_sessions
 from profiling.models.runs import Run
 from profiling.models.trends import TrackingEvaluation
 from profiling.queries.runs import finished_runs, load_tree
 from profiling.queries.sessions import daily_traffic, load_sessions
+from profiling.queries.trends import memory_days
 from profiling.services.jobs import Work
 
 MOST_SESSIONS = 30_000
@@ -19,10 +22,17 @@ def evaluate_tracking(work: Work) -> None:
     runs = finished_runs(work.site).filter(pk=work.target)
     if (run := runs.first()) is None:
         raise InputError("The run is no longer kept. Evaluate against a newer one.")
-    result = evaluate_tracker(load_tree(run), _latest_sessions(run), work.report)
+    result = evaluate_tracker(load_tree(run), _latest_sessions(run), work.report, _memory(run))
     with work.publishing():
         if runs.exists():
             TrackingEvaluation.objects.update_or_create(run=run, defaults={"result": result})
+
+
+def _memory(run: Run) -> int:
+    """As the site's tracker had it at the end of the run's period."""
+    days = daily_traffic(run.site, run.first_day, run.last_day)
+    totals = [day.sessions for day in days if day.sessions][-WEEK:]
+    return round(memory_in_sessions(memory_days(run.site), totals))
 
 
 def _latest_sessions(run: Run) -> Sessions:

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from profiling.core.streams import trends as core
-from profiling.models.trends import Change, Checkpoint, Sighting, TrackedDay
+from profiling.core.profiles import Profile
+from profiling.models.trends import Checkpoint, Sighting, TrackedDay
 from profiling.services.database.bulk import insert_rows
 
 CHECKPOINTS_AT_ONCE = 10  # each takes a megabyte or two
@@ -14,7 +14,7 @@ CHECKPOINTS_AT_ONCE = 10  # each takes a megabyte or two
 @dataclass(frozen=True)
 class Learned:
     day: TrackedDay
-    sightings: list[core.Sighting]
+    profiles: list[Profile]
     state: bytes | None  # if the day has a checkpoint
 
 
@@ -22,20 +22,14 @@ def store_days(results: list[Learned]) -> None:
     TrackedDay.objects.bulk_create(result.day for result in results)
     checkpoints = (Checkpoint(day=each.day, state=each.state) for each in results if each.state)
     Checkpoint.objects.bulk_create(checkpoints, CHECKPOINTS_AT_ONCE)
-    seen = [(result.day, sighting) for result in results for sighting in result.sightings]
+    seen = [(result.day, profile) for result in results for profile in result.profiles]
     insert_rows(Sighting, [_sighting(day, each) for day, each in seen])
-    Change.objects.bulk_create(
-        _change(day, each.profile.id, each.change) for day, each in seen if each.change
-    )
 
 
-def _sighting(day: TrackedDay, seen: core.Sighting) -> dict[str, Any]:
-    profile = seen.profile
+def _sighting(day: TrackedDay, profile: Profile) -> dict[str, Any]:
     return {
         "day": day.pk,
         "number": profile.id,
-        "sessions": seen.sessions,
-        "is_current": seen.is_current,
         "kind": profile.kind,
         "name": profile.name,
         "urls": json.dumps(profile.urls),
@@ -43,16 +37,3 @@ def _sighting(day: TrackedDay, seen: core.Sighting) -> dict[str, Any]:
         "weight": profile.robust_sessions,
         "scale": profile.variance,
     }
-
-
-def _change(day: TrackedDay, number: int, change: core.Change) -> Change:
-    return Change(
-        day=day,
-        number=number,
-        kind=change.kind,
-        since=change.since,
-        share_before=change.before.share,
-        share_after=change.after.share,
-        daily_before=change.before.daily,
-        daily_after=change.after.daily,
-    )

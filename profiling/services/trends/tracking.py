@@ -16,7 +16,7 @@ from profiling.services import follow_ups
 from profiling.services.jobs import Work
 from profiling.services.trends.storing import Learned, store_days
 
-METHOD = 2  # raising it makes every site learn its history again
+METHOD = 3  # raising it makes every site learn its history again
 CHECKPOINT_SPACING = [(0, 1), (3, 7), (35, 28)]  # from an age in days, the days between two
 
 
@@ -33,9 +33,9 @@ def track(work: Work) -> None:
     results: list[Learned] = []
     for day, sessions in _daily_sessions(site, set(days)):
         work.report("Learning day by day", len(results) / len(days))
-        sightings = trends.learn_day(day, sessions, complete=day != days[-1])
+        profiles = trends.learn_day(sessions)
         row = TrackedDay(site=site, day=day, source=sources[day], sessions=len(sessions))
-        results.append(Learned(row, sightings, dump_trends(trends) if day in kept else None))
+        results.append(Learned(row, profiles, dump_trends(trends) if day in kept else None))
     with work.publishing():
         _distrust_changed(results, _sources(site, memory))
         site.tracked_days.filter(day__gt=after).only("pk").delete()

@@ -1,4 +1,4 @@
-"""What changed, the profiles' shares over time, and the profiles as of any day."""
+"""What changed, the profiles' shares over time, and the tracker's groups on any day."""
 
 from datetime import date
 from typing import Any
@@ -9,18 +9,19 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from profiling.charts.trends import shares_chart, smoothed_shares
+from profiling.core.facts.dimensions import NO_PROFILE
 from profiling.exports.download import csv_response
 from profiling.forms.trends import AsOfForm, MemoryForm
 from profiling.models.jobs import Job
 from profiling.models.runs import Run
 from profiling.models.sites import Site
-from profiling.queries.changes import DAYS_TO_JUDGE, ListedChange, recent_changes, site_changes
-from profiling.queries.identities import identities
+from profiling.queries.changes import Changes, ListedChange
+from profiling.queries.daily_shares import DailyShares
 from profiling.queries.jobs import latest_job
 from profiling.queries.period import Period
 from profiling.queries.runs import chosen_run
-from profiling.queries.tracked_shares import daily_counts, daily_shares, weekly_shares
-from profiling.queries.trends import memory_days, tracked_days
+from profiling.queries.selection import Selection
+from profiling.queries.trends import memory_days, tracked_days, tracked_groups
 from profiling.services.trends.memory import set_memory
 from profiling.views.common.access import owner_view, site_view
 from profiling.views.common.addresses import asked_choice, asked_period, link
@@ -39,39 +40,38 @@ CHANGE_COLUMNS = [
     Column("day", "Noticed", "date"),
     # On the page the sentence has these.
     Column("number", "Id", "number", visible=False),
-    Column("name", "Profile", visible=False),
+    Column("dimension", "Of", visible=False),
+    Column("name", "Name", visible=False),
     Column("share_before", "Share before", "percent", visible=False),
     Column("share_after", "Share after", "percent", visible=False),
     Column("daily_before", "Sessions a day before", "decimal", visible=False),
     Column("daily_after", "Sessions a day after", "decimal", visible=False),
 ]
-PROFILE_COLUMNS = [
-    Column("profile__number", "Id", "number", help="It keeps this number for life."),
-    Column("profile", "Profile", "profile", template="trends/profile_cell.html"),
+GROUP_COLUMNS = [
+    Column("name", "Group"),
     Column("pages", "Main pages", template="trends/pages.html"),
-    Column("share", "Recent share", "bar", help="Of the last seven logged days."),
+    Column("since", "Found", "date"),
+    Column("counted", "Counted under", template="trends/leaf_cell.html"),
 ]
 
 
 @site_view
 def trends(request: SiteRequest, site: Site) -> HttpResponseBase:
     period, run = asked_period(request), chosen_run(site, request.GET.get("run"))
+    selection = Selection.of(site, period, run)
+    daily, changes = DailyShares(selection), Changes(selection)
     if request.GET.get("export") == "shares":
-        shares = daily_shares(site, period.first, period.last, run)
-        header = ["Day", "Id", "Profile", "Sessions", "Share"]
-        return csv_response(f"{site.slug}-shares.csv", header, shares)
-    changes = recent_changes(site, period.first, period.last, run)
-    days_known = site.tracked_days.count()
+        header = ["Day", "Id", "Parent", "Profile", "Sessions", "Share"]
+        return csv_response(f"{site.slug}-shares.csv", header, daily.rows())
     context = {
         "period": period,
+        "run": run,
         "job": latest_job(site, Job.Kind.TRACK),
-        "days_known": days_known,
-        "too_early": days_known < DAYS_TO_JUDGE,
-        "changes": Table(request, "changes", changes, CHANGE_COLUMNS, size=10),
-        "other_changes": site_changes(site).count() - len(changes),
+        "news": changes,
+        "changes": Table(request, "changes", changes.in_period, CHANGE_COLUMNS, size=15),
         "memory": MemoryForm(initial={"memory_days": memory_days(site)}),
-        **_shares(request, site, period, run, changes),
-        **_profiles(request, site, _as_of(request, period), run),
+        **_shares(request, daily, changes.in_period),
+        **_groups(request, site, _as_of(request, period), run),
     }
     return show(request, "trends/trends.html", context)
 
@@ -89,21 +89,19 @@ def change_memory(request: SiteRequest, site: Site) -> HttpResponseBase:
 
 
 def _shares(
-    request: SiteRequest, site: Site, period: Period, run: Run | None, changes: list[ListedChange]
+    request: SiteRequest, daily: DailyShares, changes: list[ListedChange]
 ) -> dict[str, Any]:
-    """The profiles that changed come first, then the largest."""
-    days, counts = daily_counts(site, period.first, period.last)
-    known = identities(site, period.first, period.last, run)
-    changed = {change.number for change in changes}
-    numbers = sorted(
-        counts.keys() & known.keys(), key=lambda n: (n not in changed, -sum(counts[n]), n)
-    )
-    del numbers[MOST_LINES:]
-    if not numbers:
+    """The profiles that changed for more than a burst come first, then the largest of level 1."""
+    changed = {change.number for change in changes if change.is_lasting}
+    shown = [each for each in daily.profiles if each.number in changed or not each.parent]
+    shown.sort(key=lambda each: (each.number not in changed, -each.sessions))
+    del shown[MOST_LINES:]
+    if not shown or not daily.days:
         return {}
-    by = asked_choice(request, "by", REACH, "week" if len(days) > MOST_DAYS_UNSMOOTHED else "day")
-    shares = smoothed_shares(days, [counts[number] for number in numbers], REACH[by])
-    return {"chart": shares_chart(days, [known[number] for number in numbers], shares), "by": by}
+    usual = "week" if len(daily.days) > MOST_DAYS_UNSMOOTHED else "day"
+    by = asked_choice(request, "by", REACH, usual)
+    shares = smoothed_shares(daily.totals, list(map(daily.counts, shown)), REACH[by])
+    return {"chart": shares_chart(daily.days, shown, shares), "by": by}
 
 
 def _as_of(request: HttpRequest, period: Period) -> date:
@@ -113,18 +111,19 @@ def _as_of(request: HttpRequest, period: Period) -> date:
     return form.cleaned_data.get("on") or period.last
 
 
-def _profiles(request: SiteRequest, site: Site, asked: date, run: Run | None) -> dict[str, Any]:
+def _groups(request: SiteRequest, site: Site, asked: date, run: Run | None) -> dict[str, Any]:
     day = tracked_days(site, last=asked).values_list("day", flat=True).last()
-    rows = []
-    if day:
-        known, shares = identities(site, day, day, run), weekly_shares(site, day)
-        rows = [
-            {"profile": each, "pages": " ".join(each.pages), "share": shares.get(each.number, 0)}
-            for each in known.values()
-            if each.is_current
-        ]
-    search, empty = ["pages", "profile__title"], "No profiles on this day. Try a later one."
-    table = Table(
-        request, "profiles", rows, PROFILE_COLUMNS, sort="-share", search=search, empty=empty
-    )
-    return {"as_of": day or asked, "profiles": table}
+    groups = tracked_groups(site, day, run) if day else []
+    rows = [
+        {
+            "group": each,
+            "name": each.name,
+            "pages": " ".join(each.pages),
+            "since": each.since,
+            "counted": each.leaf.title if each.leaf else NO_PROFILE,
+        }
+        for each in sorted(groups, key=lambda each: each.is_in_tree)
+    ]
+    search, empty = ["pages", "name"], "No groups on this day. Try a later one."
+    table = Table(request, "groups", rows, GROUP_COLUMNS, size=10, search=search, empty=empty)
+    return {"as_of": day or asked, "groups": table}

@@ -10,9 +10,7 @@ from profiling.core.rules import Rules
 from profiling.core.sessions.table import Sessions
 from profiling.core.synthetic.log import log_bytes
 from profiling.core.synthetic.planted import midnight
-from profiling.models.trends import Change, Checkpoint, Sighting
-from profiling.queries.changes import recent_changes
-from profiling.queries.tracked_shares import daily_shares
+from profiling.models.trends import Checkpoint, Sighting
 from profiling.queries.trends import tracked_profiles
 from profiling.services.intake.rules import change_rules
 from profiling.services.intake.uploads import delete_upload, receive
@@ -60,22 +58,18 @@ def fresh(upload):
 
 def learned(site):
     seen = Sighting.objects.filter(day__site=site).order_by("day__day", "number")
-    fields = ("day__day", "day__sessions", "number", "sessions", "is_current", "urls", "weight")
-    return list(seen.values_list(*fields)), recent_changes(site)
+    fields = ("day__day", "day__sessions", "number", "urls", "weight")
+    return list(seen.values_list(*fields))
 
 
 def row_ids(site):
     return dict(site.tracked_days.values_list("day", "pk"))
 
 
-def test_an_upload_gives_profiles_shares_and_changes(site, upload):
+def test_an_upload_gives_each_days_profiles(site, upload):
     upload(site, days(0, 26))
-    [change] = recent_changes(site)
-    assert (change.kind, change.since) == ("new", MONDAY + timedelta(18))
-    assert set(change.profile.pages) == set(GROUPS[0].urls)
-    assert "appeared on 20 Mar 2026" in change.sentence
+    assert set(GROUPS[0].urls) in [set(each.prototypes[0]) for each in tracked_profiles(site)]
     assert [len(tracked_profiles(site, MONDAY + timedelta(n))) for n in (-1, 10, 99)] == [0, 2, 3]
-    assert 0.95 < sum(row.share for row in daily_shares(site, MONDAY, MONDAY)) <= 1
 
 
 def test_uploads_in_turn_equal_one_and_replay_only_the_unfinished_day(site, upload, fresh):
@@ -102,7 +96,7 @@ def test_a_deleted_upload_is_as_if_it_never_came(site, upload, settle, fresh):
     assert learned(site) == fresh(days(0, 17))
     delete_upload(first)
     settle()
-    assert learned(site) == ([], [])
+    assert learned(site) == []
     assert not Checkpoint.objects.filter(day__site=site).exists()
 
 
@@ -110,7 +104,6 @@ def test_a_changed_rule_is_applied_to_the_history(site, upload, settle):
     upload(site, days(0, 26))
     change_rules(site, Rules(exclude=("*/topic-0/*", "/section-0/")))
     settle()
-    assert not Change.objects.exists()
     assert len(tracked_profiles(site)) == 2
 
 

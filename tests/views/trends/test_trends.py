@@ -1,5 +1,6 @@
 import csv
 import re
+from collections import Counter
 from dataclasses import replace
 from io import BytesIO
 
@@ -8,18 +9,19 @@ import pytest
 from django.urls import reverse
 
 from profiling.core.synthetic.log import log_bytes
-from profiling.queries.changes import recent_changes
 from profiling.queries.runs import current_run
 from profiling.queries.trends import memory_days
 from profiling.services.intake.uploads import receive
+from profiling.services.trends.memory import set_memory
+from tests.support.api import caller_of
 from tests.support.traffic import traffic
 
 
 @pytest.fixture
 def fill(site, run_jobs):
-    def with_days(days=24, rename=lambda url: url):
+    def with_days(days=24, rename=lambda url: url, comes=18):
         rates = np.full((days, 3), 20.0)
-        rates[:18, 0] = 0
+        rates[:comes, 0] = 0
         sessions, _ = traffic(rates)
         sessions = replace(sessions, urls=[rename(url) for url in sessions.urls])
         receive(site, "access.log", BytesIO(log_bytes(sessions)))
@@ -43,34 +45,62 @@ def test_a_few_days_are_too_early_to_judge(get, fill):
     assert "too early" in get("trends").text
 
 
-def test_a_change_has_the_name_colour_and_link_of_its_match_in_the_tree(get, fill, site):
+def test_two_weeks_show_a_group_that_came_and_say_what_they_cannot_show(get, fill):
+    fill(14, comes=7)
+    for page in ("trends", "overview"):
+        assert "appeared on 9 Mar 2026" in get(page).text
+        assert "too early to tell most changes" in get(page).text
+
+
+def test_only_days_with_logs_can_have_had_no_change(get, fill):
     fill()
-    match = recent_changes(site)[0].profile.match
-    match.label, match.colour = "Newcomers", 5
-    match.save()
+    assert "Nothing changed" in get("trends", to="2026-03-10").text
+    page = get("trends", **{"from": "2026-05-01", "to": "2026-05-10"}).text
+    assert "no sessions in this period" in page
+    assert "Nothing changed" not in page
+
+
+def test_a_change_has_its_profiles_name_colour_and_link(get, fill, site):
+    fill()
+    [change] = get("trends").context["news"].in_period
+    current_run(site).profiles.filter(number=change.number).update(label="Newcomers", colour=5)
     page = get("trends").text
-    href = reverse("profile", args=[site.slug, match.run_id, match.number])
+    href = reverse("profile", args=[site.slug, change.profile.run_id, change.number])
     assert f'<a href="{href}"><span class="chip c5">Newcomers</span></a>' in page
     assert "appeared on 20 Mar 2026" in page
-    assert "1 change outside" in get("trends", to="2026-03-10").text
 
 
-def test_profiles_are_shown_as_of_any_day(get, fill):
+def test_trends_count_each_profile_as_the_overview_does(get, fill):
+    fill()
+    counted = Counter()
+    for row in rows_of(get("trends", export="shares")):
+        counted[int(row["Id"])] += int(row["Sessions"])
+    shares = get("overview").context["board"].shares.by_number
+    assert counted == {number: share.sessions for number, share in shares.items() if number}
+
+
+def test_an_arrow_stands_out_only_for_a_listed_change(get, fill):
+    fill(32)
+    context = get("overview", period="7d").context
+    assert all(share.shift_is_chance for share in context["board"].shares.by_number.values())
+    context = get("overview", **{"from": "2026-03-23", "to": "2026-04-02"}).context
+    [change] = context["summary"].changes.against_before
+    marked = [
+        share for share in context["board"].shares.by_number.values() if not share.shift_is_chance
+    ]
+    assert [share.number for share in marked] == [change.number]
+
+
+def test_the_trackers_groups_are_shown_as_of_any_day(get, fill):
     fill()
     days = ["2026-01-01", "2026-03-10", "2026-03-25", "nonsense"]
-    assert [len(get("trends", on=day).context["profiles"].rows) for day in days] == [0, 2, 3, 3]
+    assert [len(get("trends", on=day).context["groups"].rows) for day in days] == [0, 2, 3, 3]
 
 
-def test_shares_changes_and_profiles_are_exported(get, fill):
+def test_changes_are_exported(get, fill):
     fill()
-    shares = rows_of(get("trends", export="shares"))
-    assert len(shares) == 24 * 3
-    assert [row["Sessions"] for row in shares].count("0") == 18
     [change] = rows_of(get("trends", export="changes"))
     assert (change["Change"], change["Began"]) == ("new", "2026-03-20")
-    assert (
-        sum(float(row["Recent share"]) for row in rows_of(get("trends", export="profiles"))) > 0.95
-    )
 
 
 def test_markup_in_a_url_stays_text(get, fill):
@@ -105,3 +135,24 @@ def test_the_evaluation_is_a_job_whose_thresholds_can_be_moved_afterwards(
     summary = rows_of(get("tracking-evaluation", export="tracking-evaluation"))
     assert len(summary) == 6
     assert min(float(row["Recall"]) for row in summary) > 0.8
+
+
+def test_the_evaluation_has_the_owners_memory(client, get, fill, site, run_jobs):
+    fill(comes=0)
+    set_memory(site, 3)
+    client.post(
+        reverse("tracking-evaluation-start", args=[site.slug]), {"run": current_run(site).pk}
+    )
+    run_jobs("evaluate_tracking")
+    assert get("tracking-evaluation").context["result"]["memory"] == pytest.approx(180, rel=0.15)
+
+
+def test_the_api_gives_the_change_of_a_profile_of_the_tree(fill, site, owner):
+    fill()
+    api = caller_of(site, owner)
+    found = api.get("/api/v1/trends?period=all").json()
+    [change] = found["changes"]
+    [daily] = [each for each in found["profiles"] if each["id"] == change["profile"]]
+    mined = {each["id"]: each for each in api.get("/api/v1/profiles").json()["profiles"]}
+    assert (change["kind"], change["since"]) == ("new", "2026-03-20")
+    assert sum(daily["sessions"]) == mined[daily["id"]]["sessions"]

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.special import chdtri, stdtr
 
 from profiling.core.arrays import Flags, Floats, Longs
-from profiling.core.streams.changes import WEEK
-from profiling.core.streams.noise import inflation, ratio
+from profiling.core.changes.kinds import ABSENT, LEAST_MISSED
+from profiling.core.changes.noise import inflation, ratio
+from profiling.core.durations import WEEK
 
 LEAST_DAYS = 3  # on each side of a step, so that a burst of a day or two is none
 LEAST_SLOPE = 10  # days
@@ -21,25 +22,23 @@ class Step(NamedTuple):
     gradual: bool
 
 
-def find_steps(
-    counts: Longs, sampled: Longs, totals: Longs, weekdays: Longs, starts: Longs
-) -> dict[int, Step]:
-    """By row, each profile's most marked step since its day in `starts`, if significant.
+def find_steps(counts: Longs, totals: Longs, weekdays: Longs, starts: Longs) -> dict[int, Step]:
+    """By row, each series' most marked step since its day in `starts`, if significant.
 
-    `counts` has a row for each profile and a column for each day, out of `sampled` of the day's
-    `totals`. The step must show in the profile's sessions too, or it is the others that moved.
+    `counts` has a row for each series and a column for each day, out of the day's `totals`
+    (one row, or one for each). The step must show in the series' sessions too, or it is the others
+    that moved.
     """
-    days = np.arange(len(totals))
+    days = np.arange(len(weekdays))
     shapes, firsts, gradual = _shapes(days)
     watched = days >= starts[:, None]
     # Anscombe's transforms, under which chance has a known variance at any level.
-    angles = np.arcsin(np.sqrt((counts + 3 / 8) / (sampled + 3 / 4)))
-    shares = _Fit(angles, np.where(watched, 4.0 * sampled + 2, 0), weekdays, shapes)
+    angles = np.arcsin(np.sqrt((counts + 3 / 8) / (totals + 3 / 4)))
+    shares = _Fit(angles, np.where(watched, 4.0 * totals + 2, 0), weekdays, shapes)
     risk = DAILY_RISK / len(counts)
     if shares.explained.max() < chdtri(1, risk):  # even if traffic varied by chance alone
         return {}
-    thinning = totals / sampled
-    volumes = _Fit(np.sqrt(counts * thinning + 3 / 8), watched * 4 / thinning, weekdays, shapes)
+    volumes = _Fit(np.sqrt(counts + 3 / 8), np.where(watched, 4.0, 0), weekdays, shapes)
 
     settled = firsts - starts[:, None] >= LEAST_DAYS
     # Sudden steps too near either end compete, so that no other is taken for one of them.
@@ -50,6 +49,32 @@ def find_steps(
     significant = shares.chance(best, daily) < risk
     found = rows[lasting & significant & (volumes.chance(best, daily) < VOLUME_RISK)].tolist()
     return {row: Step(int(firsts[best[row]]), bool(gradual[best[row]])) for row in found}
+
+
+def find_stark_steps(
+    counts: Longs, totals: Longs, weekdays: Longs, starts: Longs
+) -> dict[int, Step]:
+    """Steps from next to nothing or to it. They need no estimate of noise, and so fewer days."""
+    steps = {}
+    for row in np.flatnonzero(counts.sum(axis=1) >= LEAST_MISSED).tolist():
+        start = int(starts[row])
+        own, everyone, days = counts[row, start:], totals[row, start:], weekdays[start:]
+        is_present = own / everyone > 2 * ABSENT * np.sort(own / everyone)[-LEAST_DAYS:].min()
+        flips = np.flatnonzero(np.diff(is_present)) + 1
+        if len(flips) != 1:
+            continue
+        # Only weekdays that are on both sides, or a weekend would be a step.
+        is_later = np.arange(len(own)) >= flips[0]
+        paired = np.isin(days, np.intersect1d(days[is_later], days[~is_later]))
+        high, low = paired & is_present, paired & ~is_present
+        if min(high.sum(), low.sum()) < LEAST_DAYS:
+            continue
+        missed = own[high].sum() * min(
+            everyone[low].sum() / everyone[high].sum(), low.sum() / high.sum()
+        )
+        if min(missed, own[high].sum()) >= LEAST_MISSED and own[low].sum() <= ABSENT * missed:
+            steps[row] = Step(start + int(flips[0]), False)
+    return steps
 
 
 class _Fit:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from profiling.core.streams.steps import find_steps
+from profiling.core.changes.steps import find_steps
 from tests.support.traffic import restless
 
 DAYS, GROUPS, MOVED, CHANGE_DAY = 56, 12, 6, 28
@@ -10,7 +10,7 @@ DAYS, GROUPS, MOVED, CHANGE_DAY = 56, 12, 6, 28
 def steps_in(rates, seed, days=DAYS):
     counts = np.random.default_rng(seed).poisson(rates)[:days].T
     totals = counts.sum(axis=0)
-    return find_steps(counts, totals, totals, np.arange(days) % 7, np.zeros(GROUPS, np.int64))
+    return find_steps(counts, totals, np.arange(days) % 7, np.zeros(GROUPS, np.int64))
 
 
 def wandering(seed):
