@@ -14,6 +14,8 @@ SHORTEST_BEGINNING = 12  # of a name that was cut short
 _JUNK = re.compile(r"""(?:[\s"'<>\\|]|%2[02]|%3[ce]|&\w+[;=]|https?:).*|[.,;:!)\]]+$""")
 _ENDING = re.compile(r"(?:/index|/default)?\.[a-z]\w{1,4}$|/+$")
 
+Numbers = tuple[str, ...]
+
 
 class Corrections:
     """Holds the pages that work, the likeliest first.
@@ -26,6 +28,7 @@ class Corrections:
     def __init__(self, urls: Iterable[str]) -> None:
         self._folders: dict[str, dict[str, str]] = defaultdict(dict)
         self._names: dict[str, dict[str, str]] = defaultdict(dict)
+        self._numbered: dict[str, dict[Numbers, list[str]]] = defaultdict(dict)
         for url in urls:
             folder, name = _split(url)
             self._folders[folder].setdefault(name, url)
@@ -47,17 +50,23 @@ class Corrections:
         return places[0] if is_telling and len(places) == 1 else None
 
     def _misspelt(self, folder: str, name: str) -> str | None:
-        siblings = self._folders.get(folder, {})
+        siblings = self._folders.get(folder)
+        if not siblings or len(name) < SHORTEST_NAME:
+            return None
         if len(name) >= SHORTEST_BEGINNING and not name[-1].isdigit():
             longer = [each for each in siblings if each.startswith(name)]
             if len(longer) == 1:
                 return siblings[longer[0]]
-        # Another number is another thing.
-        alike = [
-            each for each in list(siblings)[:MOST_SIBLINGS] if _numbers(each) == _numbers(name)
-        ]
-        close = get_close_matches(name, alike, 1, LIKENESS) if len(name) >= SHORTEST_NAME else []
+        alike = self._by_numbers(folder).get(_numbers(name), [])[:MOST_SIBLINGS]
+        close = get_close_matches(name, alike, 1, LIKENESS)
         return siblings[close[0]] if close else None
+
+    def _by_numbers(self, folder: str) -> dict[Numbers, list[str]]:
+        """A folder's names. One with another number is another thing, however alike."""
+        if folder not in self._numbered:
+            for name in self._folders[folder]:
+                self._numbered[folder].setdefault(_numbers(name), []).append(name)
+        return self._numbered[folder]
 
 
 def _split(url: str) -> tuple[str, str]:
@@ -67,5 +76,5 @@ def _split(url: str) -> tuple[str, str]:
     return folder, name.replace("_", "-") + mark + query
 
 
-def _numbers(name: str) -> list[str]:
-    return re.findall(r"\d+", name)
+def _numbers(name: str) -> Numbers:
+    return tuple(re.findall(r"\d+", name))
