@@ -25,7 +25,7 @@ def test_a_viewer_sees_where_a_session_came_from_but_not_who_it_was(client, view
     client.force_login(viewer)
     text = client.get(page, REQUESTS).text
     assert all(each in text for each in ("news", "&lt;b&gt;May", "Clicked an ad"))
-    assert not any(each in text for each in (FIREFOX, "site.css", "Not my audience"))
+    assert not any(each in text for each in (FIREFOX, "site.css", "my audience"))
     assert column(exported(client, page, "views"), "Page", "Came from") == [
         ("/z", "mail.example.org"),
         ("/a", "/z"),
@@ -38,6 +38,7 @@ def test_an_owner_sees_the_agent_the_basis_and_on_asking_the_requests(client, ow
     text = client.get(page).text
     assert FIREFOX in text
     assert "Loaded assets" in text
+    assert "exclude/source/?name=mail.example.org" in text
     assert "site.css" not in text
     assert "hush" not in client.get(page, REQUESTS).text
     rows = exported(client, page, "requests", **REQUESTS)
