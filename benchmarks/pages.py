@@ -9,12 +9,13 @@ from benchmarks.harness import Bench, Cost, time_wait
 from benchmarks.prepared import HOME, Prepared, prepared_sites
 from tests.support.crowd import Visitor
 
-# The long ranges end inside blocks of totals, which is the slow case.
 PERIODS = {
     "28 days": {},
     "half a year, against the half before": {"from": "2025-07-05", "to": "2025-12-25"},
     "nearly a year": {"from": "2025-01-12", "to": "2025-12-25"},
 }
+# The slow filters are those that keep most sessions, and those that look at every page view.
+FILTERS = ["", "device=phone&returning=no", "channel=!paid&page=/section-1*", "page=!/&profile=!0"]
 OTHERS = [
     "trends",
     "links",
@@ -44,8 +45,11 @@ def run(bench: Bench) -> None:
         record = partial(bench.record, through=f"HTTP, {site.database}", given=site.given)
         visitor, exported = site.visitor, set()
         for name, path in _pages(site).items():
-            cost, period = _slowest(visitor, path, bench.pick(list(PERIODS)[-1:], list(PERIODS)))
-            record(name, cost=cost, note=f"slowest over {period}")
+            periods = bench.pick(list(PERIODS)[-1:], list(PERIODS))
+            is_filtered = 'aria-label="Filters"' in visitor.open(path).decode() or name == "Report"
+            for filters in FILTERS if is_filtered else [""]:
+                cost, period = _slowest(visitor, path, periods, filters)
+                record(name, cost=cost, note=f"slowest over {period}; {filters or 'no filter'}")
             for address, table, file in EXPORT.findall(visitor.open(path).decode()):
                 if (key := file or f"{table} of {name}") not in exported:
                     exported.add(key)
@@ -81,9 +85,9 @@ def _pages(site: Prepared) -> dict[str, str]:
     }
 
 
-def _slowest(visitor: Visitor, path: str, periods: list[str]) -> tuple[Cost, str]:
+def _slowest(visitor: Visitor, path: str, periods: list[str], filters: str) -> tuple[Cost, str]:
     def cost(query: dict[str, str]) -> Cost:
-        address = f"{path}{'&' if '?' in path else '?'}{urlencode(query)}".rstrip("?&")
+        address = f"{path}{'&' if '?' in path else '?'}{urlencode(query)}&{filters}".rstrip("?&")
         return time_wait(lambda: visitor.open(address), repeat=2)
 
     costs = [(cost(PERIODS[period]), period) for period in periods]

@@ -2,12 +2,14 @@
 
 import json
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cache
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from benchmarks.harness import Bench, Cost, time_wait
 from profiling.core.synthetic.log import log_bytes, write_log
@@ -47,7 +49,10 @@ class Traffic:
     def plant(self, first_day: date, days: int) -> Planted:
         count = self.sessions_a_year * days // YEAR
         site: dict = {"groups": self.groups, "pages": self.pages, "landings": 0.2}
-        return plant(count, first_day=first_day, days=days, **site)
+        planted = plant(count, first_day=first_day, days=days, **site)
+        # A third of the sessions are by returning visitors, who are the work in counting visitors.
+        visitors = np.random.default_rng(0).integers(self.sessions_a_year, size=count)
+        return replace(planted, sessions=replace(planted.sessions, visitors=visitors))
 
 
 @dataclass(frozen=True)

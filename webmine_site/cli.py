@@ -20,6 +20,7 @@ SITE_COMMANDS = {
     "worker": "Run one more worker",
     "ingest": "Store logs under a site, or follow a live log",
     "sites": "Print the sites and their counts, as JSON",
+    "stats": "Print a site's figures by source, page, day and more, as CSV",
     "rules": "Print or change a site's rules",
     "backup": "Write everything to one file",
     "restore": "Fill an empty database from a backup",
@@ -41,7 +42,7 @@ def usage() -> str:
 
 def main() -> None:
     command = sys.argv[1] if sys.argv[1:] else "--help"
-    start_lean(is_short=command == "ingest" or command in FILE_COMMANDS)
+    start_lean(is_short=command in {"ingest", "stats"} or command in FILE_COMMANDS)
     cast("TextIOWrapper", sys.stdout).reconfigure(encoding="utf-8")  # whatever the locale
     if command in {"-h", "--help"}:
         print(usage())

@@ -23,11 +23,13 @@ logconfig_dict = {
 
 
 def post_worker_init(worker: object) -> None:
-    Thread(target=_warm_up, daemon=True).start()
+    Thread(target=_keep_warm, daemon=True).start()
 
 
-def _warm_up() -> None:
+def _keep_warm() -> None:
     from profiling.queries.advice import warm_up  # Django is set up only by now
+    from profiling.queries.upkeep import UPKEEP
 
     with suppress(DatabaseError), closing(connection):  # the first request will tell of an outage
         warm_up()
+    UPKEEP.run_forever()

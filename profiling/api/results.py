@@ -6,6 +6,7 @@ from profiling.api import shapes
 from profiling.api.auth import TokenRequest
 from profiling.api.errors import refusals
 from profiling.core.profiles import main_pages
+from profiling.core.facts.filters import is_filter, parse_filters, split_condition
 from profiling.queries.advice import advise
 from profiling.queries.changes import Changes
 from profiling.queries.daily_shares import DailyShares
@@ -14,6 +15,7 @@ from profiling.queries.period import read_period
 from profiling.queries.runs import as_mined, chosen_run
 from profiling.queries.selection import Selection
 from profiling.queries.sessions import data_span, data_warnings, site_totals
+from profiling.queries.stats import site_stats
 
 router = Router(tags=["Results"])
 
@@ -37,7 +39,7 @@ def get_site(request: TokenRequest) -> shapes.SiteOut:
     "/profiles", response={200: shapes.ProfilesOut, **refusals(404)}, summary="List profiles"
 )
 def get_profiles(request: TokenRequest, run: int | None = None) -> shapes.ProfilesOut:
-    """Those of the newest finished run, or of the one named."""
+    """Those of the run in use, or of the one named."""
     found = chosen_run(request.auth.site, None if run is None else str(run))
     profiles = list(map(as_mined, found.profiles.all())) if found else ()
     return shapes.ProfilesOut.model_validate({"run": found, "profiles": profiles})
@@ -71,6 +73,24 @@ def get_trends(request: TokenRequest, asked: Query[shapes.PeriodIn]) -> shapes.T
         other_changes=[each for each in listed if not each.profile],
         caveat=changes.caveat,
     )
+
+
+@router.get(
+    "/stats",
+    response={200: list[shapes.StatOut], **refusals()},
+    exclude_none=True,
+    summary="Count sessions by source, page, day and more",
+)
+def get_stats(request: TokenRequest, asked: Query[shapes.StatsIn]) -> list[shapes.StatOut]:
+    """The rows of `webmine stats`. A filter may also stand by itself: `&channel=paid`."""
+    query = asked.model_dump(mode="json", by_alias=True)
+    own = (
+        (key, texts) for key, texts in request.GET.lists() if is_filter(key) and key not in query
+    )
+    pairs = [(key, text) for key, texts in own for text in texts]
+    filters = parse_filters([*pairs, *map(split_condition, asked.where)])
+    rows = site_stats(request.auth.site, asked.by, filters, asked.goal, query)
+    return [shapes.StatOut(**row) for row in rows.iter_rows(named=True)]
 
 
 @router.post(

@@ -7,6 +7,7 @@ from ninja import Schema
 from pydantic import BaseModel, ConfigDict, Field
 
 from profiling.core.changes.kinds import KINDS
+from profiling.core.facts.dimensions import DIMENSIONS
 from profiling.core.recommendations.settings import (
     MAX_SESSION_URLS,
     MAX_TOP,
@@ -108,6 +109,24 @@ class PeriodIn(Schema):
     period: Literal[*PRESETS] = Field(DEFAULT_PRESET, description="Up to the newest day with data.")  # type: ignore[valid-type]
     first: date | None = Field(None, alias="from", description="In place of `period`.")
     last: date | None = Field(None, alias="to", description="Included.")
+
+
+class StatsIn(Schema):
+    by: Literal[*DIMENSIONS]  # type: ignore[valid-type]
+    where: list[str] = Field([], description="Each like `channel=paid` or `device!=phone`.")
+    goal: str | None = Field(None, description="A page, which may hold `*`.")
+    period: Literal[*PRESETS] = Field("all", description="Up to the newest day with data.")  # type: ignore[valid-type]
+    first: date | None = Field(None, alias="from", description="In place of `period`.")
+    last: date | None = Field(None, alias="to", description="Included.")
+
+
+class StatOut(Shape):
+    value: str
+    sessions: int
+    visitors: int
+    page_views: int
+    conversions: int = Field(description="The sessions that opened a page matching `goal`.")
+    name: str | None = Field(None, description="Only of a profile.")
 
 
 class DailyProfileOut(Shape):

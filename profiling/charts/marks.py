@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from django.templatetags.static import static
 from django.utils.html import format_html
 
 from profiling import wording
@@ -99,3 +100,15 @@ def _arrow(size: float, text: str) -> str:
 
 def _tint(colour: int | None) -> str:
     return "" if colour is None else swatch(colour)
+
+
+def icon(name: str) -> str:
+    markup = '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>'
+    return format_html(markup, static("profiling/icons.svg"), name)
+
+
+def funnel(href: str) -> str:
+    markup = (
+        '<a class="narrow-to" href="{0}" title="{1}" aria-label="{1}" data-keeps-tables>{2}</a>'
+    )
+    return format_html(markup, href, "Only these sessions", icon("filter"))

@@ -8,7 +8,7 @@ from profiling.charts.base import Chart, colour
 from profiling.charts.marks import url_label, url_text
 from profiling.queries.paths import LEFT, NAMES, OTHER
 
-LONGEST_LABEL, LONGEST_HOVER = 37, 80
+LONGEST_LABEL, LONGEST_HOVER = 28, 80
 UNSEEN = "rgba(0,0,0,0)"
 
 

@@ -69,14 +69,16 @@ def _line(name: str, x: Sequence[Any], y: Counts, tint: str, **style: object) ->
 
 
 def _yardstick(name: str, x: Sequence[Any], y: Counts) -> dict[str, Any]:
-    return _line(name, x, y, "var(--muted)", width=1.3, dash="dot")
+    return _line(name, x, y, "var(--text) 75%", width=1.8, dash="dot")
 
 
 def day_axis(days: list[date]) -> dict[str, Any]:
     axis: dict[str, Any] = {"type": "date", "hoverformat": "%a %-d %b %Y", "nticks": 8}
-    axis["tickformat"] = "%-d %b" if len(days) <= MANY_DAYS else "%b %Y"
+    # By the time that they span: the days themselves may be few and far apart.
+    is_long = bool(days) and (days[-1] - days[0]).days >= MANY_DAYS
+    axis["tickformat"] = "%b %Y" if is_long else "%-d %b"
     if len(days) <= FEW_DAYS:  # or Plotly puts ticks between the days
-        axis["tickvals"] = days
+        axis |= {"tickvals": days, "tickformat": "%-d %b %Y" if is_long else "%-d %b"}
     return axis
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 from django.template.loader import render_to_string
 
+from profiling.core.facts.dimensions import DIMENSIONS
 from profiling.models.recommendations import Study
 from profiling.queries.page_use import page_list
 from profiling.queries.profile_share import Share
@@ -16,7 +17,7 @@ from profiling.queries.summary import Summary
 
 STYLES = Path(__file__).parents[1] / "static" / "profiling" / "css"
 SHEETS = ("theme.css", "palette.css", "layout.css", "parts.css", "tables.css", "report.css")
-ROWS, LANDINGS = 15, 5
+ROWS, LANDINGS, SOURCES = 15, 5, 8
 
 
 def report_html(selection: Selection, shares: Shares | None, study: Study | None) -> str:
@@ -36,9 +37,17 @@ def report_html(selection: Selection, shares: Shares | None, study: Study | None
         "study": study,
         "links": best_links(study)[:ROWS],
         "pages": _top(page_list(selection), "views"),
-        "referrers": _top(selection.split("source"), "sessions"),
+        "splits": [_split(selection, name) for name in ("channel", "source")],
+        "filters": selection.lookups.describe(selection.filters),
+        "is_filtered": bool(selection.filters),
     }
     return render_to_string("dashboard/report.html", context)
+
+
+def _split(selection: Selection, name: str) -> tuple[str, list[dict[str, Any]]]:
+    dimension, rows = DIMENSIONS[name], selection.split(name).head(SOURCES).to_dicts()
+    named = [row | {"name": dimension.label(row["value"], selection.lookups)} for row in rows]
+    return dimension.title, named
 
 
 def _top(rows: pl.DataFrame, column: str) -> list[dict[str, Any]]:

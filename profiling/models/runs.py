@@ -1,6 +1,7 @@
 """Runs, their profiles, and what an admin wrote about those."""
 
 from typing import Any
+from urllib.parse import parse_qsl
 
 from django.db import models
 
@@ -70,13 +71,19 @@ class Run(models.Model):
 
     @property
     def unusual(self) -> str:
-        """The settings that are not the defaults, in words."""
+        """The filters, and the settings that are not the defaults, in words."""
         changed = [
             f"{option.label} {self.settings[name]}"
             for name, (option, default) in HuncSettings.options().items()
             if self.settings.get(name, default) != default
         ]
-        return ", ".join(changed) or "Defaults"
+        only = [f"Only {self.filtered_by}"] if self.filters else []
+        return ", ".join(only + changed) or "Defaults"
+
+    @property
+    def filtered_by(self) -> str:
+        pairs = parse_qsl(self.filters, keep_blank_values=True)
+        return ", ".join(f"{name}={text}" for name, text in pairs)
 
     @property
     def placed_share(self) -> float | None:

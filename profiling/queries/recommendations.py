@@ -89,8 +89,10 @@ def page_recommendations(site: Site, url: str, study: Study | None = None) -> li
     return found.recommendations if found else []
 
 
-def profile_recommendations(site: Site, profile: Profile) -> list[Recommendation]:
-    lists = page_lists(site).filter(key__in=map(url_key, profile.urls))
+def profile_recommendations(
+    site: Site, profile: Profile, study: Study | None = None
+) -> list[Recommendation]:
+    lists = page_lists(site, study).filter(key__in=map(url_key, profile.urls))
     by_page = {row.url: row.recommendations for row in lists}
     return for_profile(as_mined(profile), by_page, by_page)
 
@@ -104,10 +106,17 @@ def lists_by_profile(run: Run, study: Study) -> Iterator[tuple[Profile, list[Rec
     return ((each, for_profile(as_mined(each), public, by_page)) for each in profiles)
 
 
-def profile_associations(profile: Profile) -> QuerySet[Association]:
-    """Those that hold only in the profile first. A run that is not the newest may have none."""
+def profile_study(profile: Profile, wanted: Study | None = None) -> Study | None:
+    """The one wanted, if it is of the profile's run. A run that is not the newest may have none."""
+    if wanted and wanted.run_id == profile.run_id:
+        return wanted
     studies = Study.objects.filter(run=profile.run_id).exclude(finished=None)
-    return Association.objects.filter(profile=profile, study=studies.order_by("-live", "-pk")[:1])
+    return studies.order_by("-live", "-pk").first()
+
+
+def profile_associations(profile: Profile, study: Study | None = None) -> QuerySet[Association]:
+    """Those that hold only in the profile first."""
+    return Association.objects.filter(profile=profile, study=profile_study(profile, study))
 
 
 def study_itemsets(study: Study | None) -> QuerySet[Itemset]:

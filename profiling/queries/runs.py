@@ -41,6 +41,14 @@ def current_run(site: Site) -> Run | None:
     return runs.filter(last_day__gte=Coalesce(latest_day, "last_day")).first()
 
 
+def other_run(site: Site, wanted: str) -> Run | None:
+    """The run that a URL names, unless that is the current one or none that the site has."""
+    if not wanted.isdecimal() or len(wanted) > MOST_DIGITS:
+        return None
+    run = finished_runs(site).filter(pk=int(wanted)).first()
+    return run if run != current_run(site) else None
+
+
 def chosen_run(site: Site, wanted: str | int | None) -> Run | None:
     """The finished run that a URL names or, if it names none, the current one."""
     return named_run(site, str(wanted)) if wanted else current_run(site)

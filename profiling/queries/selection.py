@@ -20,6 +20,8 @@ from profiling.queries.period import DAY, Period
 from profiling.queries.sessions import first_session_time, last_request_time
 from profiling.queries.store import Store
 
+NO_RUN = "This site has no profiles yet. A worker mines them after an upload."
+
 
 class Lookups:
     """What a site's filters refer to: a `core.facts.dimensions.Context`."""
@@ -44,9 +46,17 @@ class Lookups:
         number = self._number_of(profile)
         return self.profiles[number].title if number else NO_PROFILE
 
+    def describe(self, filters: Filters) -> list[str]:
+        """Each in words, such as "Channel is not Paid". An `InputError` if one names nothing."""
+        return [
+            f"{each.dimension.title} {'is not' if each.is_negated else 'is'} "
+            + each.dimension.label(each.value, self)
+            for each in filters
+        ]
+
     def _number_of(self, profile: str) -> int:
         if self.run is None:
-            raise InputError("This site has no profiles yet. A worker mines them after an upload.")
+            raise InputError(NO_RUN)
         if number := self._numbers.get(profile.casefold()):
             return number
         if profile.casefold() in (str(UNASSIGNED), NO_PROFILE.casefold()):

@@ -73,6 +73,11 @@ def data_span(site: Site) -> tuple[date, date] | None:
     return (span["first"], span["last"]) if span["first"] else None
 
 
+def is_proxied(site: Site, first: date, last: date) -> bool:
+    """Whether a proxy hid the visitors on any of these days."""
+    return days_between(site, first, last).filter(is_proxied=True).exists()
+
+
 def first_session_time(site: Site) -> datetime | None:
     return site.sessions.order_by("day", "start").values_list("start", flat=True).first()
 

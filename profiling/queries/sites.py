@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.db.models import F, Max, Min, Q, QuerySet, Sum, Value
 from django.db.models.functions import Lower
 
+from profiling.core.errors import InputError
 from profiling.models.sites import Membership, Site
 
 
@@ -30,6 +31,12 @@ def find_site(name: str) -> Site | None:
     """Whatever the capitals. Of two that differ in nothing else, the one that is spelled so."""
     alike = [site for site in Site.objects.order_by("pk") if _folded(site.name) == _folded(name)]
     return max(alike, key=lambda site: site.name == name.strip(), default=None)
+
+
+def existing_site(name: str) -> Site:
+    if site := find_site(name):
+        return site
+    raise InputError(f"There is no site {name!r}. `webmine sites` lists them.")
 
 
 def _folded(name: str) -> list[str]:

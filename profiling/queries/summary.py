@@ -9,7 +9,7 @@ from profiling.queries.certainty import Certainty
 from profiling.queries.changes import Changes
 from profiling.queries.comparing import growth, growth_is_chance, shift
 from profiling.queries.selection import Selection
-from profiling.queries.sessions import certainty_of, daily_traffic, data_warnings
+from profiling.queries.sessions import certainty_of, daily_traffic, data_warnings, is_proxied
 from profiling.queries.traffic import Traffic, by_day
 
 NEARLY_MIDNIGHT = timedelta(hours=2)
@@ -86,6 +86,10 @@ class Summary:
     @cached_property
     def changes(self) -> Changes:
         return Changes(self.selection)
+
+    @cached_property
+    def is_proxied(self) -> bool:
+        return is_proxied(self.site, self.period.first, self.period.last)
 
     @cached_property
     def warnings(self) -> list[str]:

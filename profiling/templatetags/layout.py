@@ -3,9 +3,11 @@
 from typing import Any, NamedTuple
 
 from django import template
-from django.templatetags.static import static
-from django.utils.html import format_html
+from django.urls import reverse
 
+from profiling.charts import marks
+from profiling.core.facts.filters import is_filter
+from profiling.queries.runs import other_run
 from profiling.queries.sites import visible_sites
 from profiling.views.common.addresses import link
 
@@ -58,8 +60,11 @@ def navigation(context: template.Context) -> dict[str, Any]:
     hidden = set() if request.is_owner else set(FOR_OWNERS)
     if request.user.is_superuser:
         hidden.add("site-leave")
+    # A look at another run stays out of the overview, which is where one goes to start afresh.
     entries = [
-        Entry(group, view, title, link(request, view))
+        Entry(
+            group, view, title, link(request, view, **{"run": None} if view == "overview" else {})
+        )
         for group, views in NAVIGATION.items()
         for view, title in views.items()
         if view not in hidden
@@ -74,7 +79,22 @@ def site_switcher(context: template.Context) -> dict[str, Any]:
     return {"site": context["site"], "user": user, "sites": visible_sites(user)[:SITES_IN_MENU]}
 
 
-@register.simple_tag
-def icon(name: str) -> str:
-    markup = '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>'
-    return format_html(markup, static("profiling/icons.svg"), name)
+@register.inclusion_tag("parts/scope.html", takes_context=True)
+def scope_notices(context: template.Context) -> dict[str, Any]:
+    """Says so if a page is of another run than the one in use, or takes no notice of filters."""
+    request, site = context["request"], context["request"].site
+    if not any(name in context for name in ("period", "shown")):  # it shows no figures
+        return {}
+    asked, rest = request.GET.get("run", ""), request.GET.copy()
+    rest.pop("run", None)
+    path = reverse("tree", args=[site.slug]) if "run_id" in request.resolver_match.kwargs else ""
+    obeyed = {"profile"} if request.resolver_match.url_name == "associations" else set()
+    filters = {key for key in request.GET if is_filter(key)} - obeyed
+    return {
+        "other_run": other_run(site, asked),
+        "in_use": f"{path or request.path}?{rest.urlencode()}".rstrip("?"),
+        "are_filters_idle": filters and "board" not in context,
+    }
+
+
+register.simple_tag(marks.icon)

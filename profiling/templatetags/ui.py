@@ -11,6 +11,7 @@ from profiling.charts import marks
 from profiling.charts.base import Chart, swatch
 from profiling.queries.period import PRESETS, Period
 from profiling.views.common import addresses
+from profiling.views.common.filtering import FilterBar
 from profiling.views.common.tables import Table
 
 register = template.Library()
@@ -40,7 +41,8 @@ def keep(context: template.Context, *dropped: str) -> str:
     """Hidden fields that carry this page's parameters through a GET form. Paging starts anew."""
     kept = (
         (key, value)
-        for key, value in context["request"].GET.items()
+        for key, values in context["request"].GET.lists()
+        for value in values
         if key not in dropped and not key.endswith("-page")
     )
     return format_html_join("", '<input type="hidden" name="{}" value="{}">', kept)
@@ -65,6 +67,12 @@ def explain(content: str, question: str = "How is this worked out?") -> str:
 
 
 @register.simple_block_tag
+def method(content: str, is_open: bool = False) -> str:
+    """What only those who study the method need, folded away under one heading."""
+    return render_to_string("parts/method.html", {"content": content, "is_open": is_open})
+
+
+@register.simple_block_tag
 def state(content: str, kind: str, title: str) -> str:
     return render_to_string("parts/state.html", {"content": content, "kind": kind, "title": title})
 
@@ -82,6 +90,17 @@ def chart(chart: Chart) -> dict[str, Any]:
 @register.inclusion_tag("parts/table.html", takes_context=True)
 def table(context: template.Context, table: Table) -> dict[Any, Any]:
     return {**context.flatten(), "table": table}
+
+
+@register.simple_tag(takes_context=True)
+def funnel(context: template.Context, name: str, value: object) -> str:
+    """The link that narrows this page to the sessions with a value."""
+    return marks.funnel(context["board"].bar.adding(name, value))
+
+
+@register.inclusion_tag("parts/filters.html", takes_context=True)
+def filter_bar(context: template.Context, bar: FilterBar) -> dict[Any, Any]:
+    return {**context.flatten(), "bar": bar, "here": bar.address(bar.filters)}
 
 
 @register.inclusion_tag("parts/period.html", takes_context=True)

@@ -8,6 +8,7 @@ from profiling.views.dashboard import (
     profile,
     profile_pair,
     report,
+    segments,
     sessions,
     tree,
 )
@@ -15,6 +16,8 @@ from profiling.views.dashboard import (
 site_patterns = [
     path("", overview.overview, name="overview"),
     path("report/", report.report, name="report"),
+    path("filters/save/", segments.save, name="segment-save"),
+    path("filters/delete/", segments.delete, name="segment-delete"),
     path("profiles/", tree.tree, name="tree"),
     path("profiles/compare/", profile_pair.compare, name="profile-pair"),
     path("profiles/<int:run_id>/<int:number>/", profile.profile, name="profile"),

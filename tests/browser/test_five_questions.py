@@ -71,7 +71,6 @@ def test_what_does_this_group_do_and_where_does_it_leave(overview):
     expect(page.locator("#paths .chart")).to_contain_text("/bikes/electric/")
 
     follow(page.get_by_role("navigation", name="Profile"), "Sessions")
-    expect(page.locator("#table-sessions tbody tr").first).to_contain_text("core")
     page.locator("#table-sessions tbody a").first.click()
     expect(page.locator("#table-views")).to_contain_text(ELECTRIC.urls[-1])
 
@@ -140,6 +139,43 @@ def test_sorting_after_being_signed_out_leads_to_the_sign_in_page(overview):
     overview.context.clear_cookies()
     follow(overview.locator("#table-devices"), "Device")
     overview.wait_for_url(re.compile("/login/.*devices-sort"))
+
+
+def test_a_click_filters_and_the_filter_can_be_turned_round_saved_and_removed(overview):
+    page, chip = overview, overview.locator(".filter")
+    follow(page.locator("#table-devices"), "Phone")
+    expect(page.locator("#table-devices tbody tr")).to_have_count(2)  # new and returning
+    check_page(page)
+    follow(page.get_by_role("navigation", name="Site"), "Pages")
+    chip.get_by_role("link", name="is", exact=True).click()
+    expect(chip).to_contain_text(re.compile(r"Device\s+is not\s+Phone"))
+    page.locator(".filters summary", has_text="Filter").click()
+    page.get_by_label("Value").fill("/bikes/*")
+    page.get_by_role("button", name="Add").click()
+    page.wait_for_url(re.compile(r"pages/\?device=%21phone&page=%2Fbikes%2F%2A$"))
+    page.locator(".filters summary", has_text="Save").click()
+    page.get_by_label("A name for these filters").fill("At a desk")
+    page.get_by_role("button", name="Save for all").click()
+    follow(page, "Clear")
+    expect(chip).to_have_count(0)
+    page.locator(".filters summary", has_text="Filter").click()
+    follow(page, "At a desk")
+    expect(chip).to_have_count(2)
+
+
+@pytest.mark.parametrize("how", ["preset", "dates"])
+def test_another_period_keeps_a_tables_search_and_order(page, how):
+    page.goto("/sites/demo/pages/")
+    page.get_by_role("searchbox").fill("bikes")
+    page.wait_for_url(re.compile("pages-q=bikes"))
+    follow(page.locator("#table-pages thead"), "Exit rate")
+    page.wait_for_url(re.compile("pages-sort"))
+    page.locator(".period summary").click()
+    name = "Last 7 days" if how == "preset" else "Show these days"
+    page.locator(".period").get_by_text(name).click()
+    page.wait_for_url(re.compile("period=7d|from="))
+    expect(page.get_by_role("searchbox")).to_have_value("bikes")
+    expect(page.locator("th[aria-sort]")).to_have_text("Exit rate")
 
 
 def test_the_chosen_theme_lasts(overview):

@@ -22,10 +22,10 @@ from profiling.queries.selection import Selection
 from profiling.queries.shares import Shares
 from profiling.queries.traffic import Traffic, by_day, by_time_of_day
 from tests.support.dashboard import BIKES, HALF_WAY, HATS, SHOP, publish
-from tests.support.intake import FIREFOX, HOUR, SITE, START, line
+from tests.support.intake import FIREFOX, HOUR, START
 from tests.support.intake_sites import ingest, set_rules
+from tests.support.shop import IPHONE, arrival
 
-IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Mac OS X) Mobile/15E148 Safari/604.1"
 ZONE = "Asia/Kathmandu"
 DAYS = [date(2026, 2, 25) + timedelta(day) for day in range(10)]
 ARRIVALS = [  # referrer and query; channel, source and campaign
@@ -47,12 +47,7 @@ def planned_sessions():
             at, walk = slot * HOUR + place, random.choice(WALKS)
             referrer, query, channel, source, campaign = random.choice(ARRIVALS)
             began = (START + timedelta(seconds=at)).astimezone(ZoneInfo(ZONE))
-            agent, links = IPHONE if who % 3 else FIREFOX, [referrer, *(SITE + url for url in walk)]
-            lines = [
-                line(url + query * (not n), at + 40 * n, who, agent=agent, referrer=links[n])
-                for n, url in enumerate(walk)
-            ]
-            lines.append(line("/site.css", at + 1, who, agent=agent, referrer=links[1]))
+            lines = arrival(walk, at, who, referrer, query, IPHONE if who % 3 else FIREFOX)
             values = {
                 "channel": channel,
                 "source": source,

@@ -26,16 +26,21 @@ class Filter:
     @classmethod
     def parse(cls, name: str, text: str) -> Filter:
         """`name!` negates as `!value` does, so that `device!=phone` means what it says."""
-        dimension = dimension_named(name.removesuffix(NOT))
         value = text.removeprefix(NOT).removeprefix(ESCAPE)
+        return cls.checked(
+            name.removesuffix(NOT), value, name.endswith(NOT) != text.startswith(NOT)
+        )
+
+    @classmethod
+    def checked(cls, name: str, value: str, is_negated: bool = False) -> Filter:
+        dimension = dimension_named(name)
         if "\0" in value or len(value) > LONGEST_VALUE or value.count("*") > MOST_STARS:
             raise InputError(
                 f"A filter is text of up to {LONGEST_VALUE:,} characters and {MOST_STARS} stars."
             )
         if not value and not dimension.blank:
             raise InputError(f"The filter by {dimension.name} needs a value.")
-        is_negated = name.endswith(NOT) != text.startswith(NOT)
-        return cls(dimension.name, dimension.clean(value), is_negated)
+        return cls(name, dimension.clean(value), is_negated)
 
     @property
     def dimension(self) -> Dimension:

@@ -11,7 +11,7 @@ from profiling.management.base import DatabaseCommand
 from profiling.models.sites import Site
 from profiling.queries.rules import Erasure, erasure_of, logged_hosts
 from profiling.queries.sessions import site_totals
-from profiling.queries.sites import find_site
+from profiling.queries.sites import existing_site
 from profiling.queries.uploads import site_rules
 from profiling.services.intake.rules import apply_here, change_rules
 
@@ -36,9 +36,7 @@ class Command(DatabaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        site = find_site(options["site"])
-        if site is None:
-            raise InputError(f"There is no site {options['site']!r}. `webmine sites` lists them.")
+        site = existing_site(options["site"])
         if options["set"]:
             self.change(site, options["set"], options["yes"])
         self.stdout.write(json.dumps(site_rules(site).as_json(), indent=2, ensure_ascii=False))

@@ -19,6 +19,10 @@ def mask_runs(site: Site) -> None:
     for annotation in site.annotations.all():
         if (urls := _masked(annotation.urls)) != annotation.urls:
             site.annotations.filter(pk=annotation.pk).update(urls=urls)
+    for rows in (site.segments, site.runs):
+        for pk, filters in rows.values_list("pk", "filters"):
+            if mask(filters) != filters:
+                rows.filter(pk=pk).update(filters=mask(filters))
     for run in site.runs.all():
         mask_run(run)
 

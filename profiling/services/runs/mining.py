@@ -9,9 +9,9 @@ from profiling.core.progress import between
 from profiling.models.runs import Portion, Run
 from profiling.models.sites import Site
 from profiling.models.titles import TitleSource
-from profiling.queries.portions import plan_portions
+from profiling.queries.portions import plan_portions, run_sessions
 from profiling.queries.runs import period_digest
-from profiling.queries.sessions import day_digests, load_sessions
+from profiling.queries.sessions import day_digests
 from profiling.queries.titles import Titles, site_titles, title_source
 from profiling.queries.uploads import site_rules
 from profiling.services import follow_ups
@@ -73,7 +73,7 @@ def _tree(work: Work, run: Run, titles: Titles) -> Tree:
     portions = plan_portions(run)
     if len(portions) > 1:
         return mine_in_portions(work, run, portions, titles)
-    sessions = load_sessions(run.site, run.first_day, run.last_day)
+    sessions = run_sessions(run, run.first_day, run.last_day)
     return mine(sessions, HuncSettings(**run.settings), between(work.report, 0.1, 0.95), titles)
 
 

@@ -30,7 +30,7 @@ def mine_in_portions(work: Work, run: Run, planned: list[Portion], titles: Title
             assert portion.result is not None
             yield core.Portion.from_bytes(bytes(portion.result))
 
-    sessions = (portion_sessions(run.site, portion) for portion in stored.defer("result"))
+    sessions = (portion_sessions(run, portion) for portion in stored.defer("result"))
     progress = between(work.report, 0.7, 0.95)
     return merge_portions(results(), sessions, HuncSettings(**run.settings), progress, titles)
 
@@ -38,7 +38,9 @@ def mine_in_portions(work: Work, run: Run, planned: list[Portion], titles: Title
 def mine_portion(work: Work) -> None:
     stored = Portion.objects.filter(pk=work.target)
     if portion := stored.first():
-        sessions = portion_sessions(work.site, portion)
+        # An automatic run is stored only once it is mined, and has no filters.
+        run = work.site.runs.filter(job=portion.job_id).first() or Run(site=work.site)
+        sessions = portion_sessions(run, portion)
         mined = core.mine_portion(sessions, HuncSettings(**portion.settings), progress=work.report)
         result = mined.to_bytes()
         with work.publishing():

@@ -19,8 +19,13 @@ MOST_PENDING = 10
 
 
 @transaction.atomic
-def request_run(site: Site, first: date, last: date, settings: HuncSettings) -> Run:
-    """Queue a run that stays until it is deleted. Its period shrinks to the days with sessions."""
+def request_run(
+    site: Site, first: date, last: date, settings: HuncSettings, filters: str = ""
+) -> Run:
+    """Queue a run that stays until it is deleted. Its period shrinks to the days with sessions.
+
+    `filters` are as in an address, with the `run` whose profiles they name, if they name any.
+    """
     if first > last:
         raise InputError("The first day must not be after the last.")
     days = [each.day for each in daily_traffic(site, first, last) if each.sessions]
@@ -28,7 +33,9 @@ def request_run(site: Site, first: date, last: date, settings: HuncSettings) -> 
         raise InputError("There are no sessions in this period. Choose other days or upload a log.")
     if site.runs.filter(job__state__in=Job.UNFINISHED).count() >= MOST_PENDING:
         raise InputError(f"{MOST_PENDING} runs are already waiting. Let one end, or cancel it.")
-    run = site.runs.create(first_day=days[0], last_day=days[-1], settings=asdict(settings))
+    run = site.runs.create(
+        first_day=days[0], last_day=days[-1], settings=asdict(settings), filters=filters
+    )
     run.job = jobs.enqueue(Job.Kind.RUN, site, run.pk)
     run.save(update_fields=["job"])
     return run

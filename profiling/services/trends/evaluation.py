@@ -9,8 +9,9 @@ from profiling.core.sessions.table import Sessions
 from profiling.core.streams.settings import memory_in_sessions
 from profiling.models.runs import Run
 from profiling.models.trends import TrackingEvaluation
+from profiling.queries.portions import run_sessions
 from profiling.queries.runs import finished_runs, load_tree
-from profiling.queries.sessions import daily_traffic, load_sessions
+from profiling.queries.sessions import daily_traffic
 from profiling.queries.trends import memory_days
 from profiling.services.jobs import Work
 
@@ -36,7 +37,7 @@ def _memory(run: Run) -> int:
 
 
 def _latest_sessions(run: Run) -> Sessions:
-    sessions = load_sessions(run.site, _first_day_needed(run), run.last_day)
+    sessions = run_sessions(run, _first_day_needed(run), run.last_day)
     return sessions.take(slice(-MOST_SESSIONS, None))
 
 

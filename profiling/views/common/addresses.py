@@ -9,6 +9,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from profiling.core.errors import InputError
+from profiling.core.facts.dimensions import DIMENSIONS
+from profiling.core.facts.filters import NOT, Filters, from_query, is_filter
 from profiling.models.runs import Profile, Run
 from profiling.queries.period import Period, site_period
 from profiling.views.common.types import SiteRequest
@@ -39,11 +41,16 @@ def has_range(request: HttpRequest) -> bool:
 
 
 def link(request: SiteRequest, view: str, /, *args: object, **query: object) -> str:
-    """The address of one of this site's views, with this page's date range and run.
+    """The address of one of this site's views, with this page's date range, run and filters.
 
     A parameter that is None is dropped.
     """
-    kept = {key: request.GET[key] for key in KEPT_ACROSS_LINKS if request.GET.get(key)}
+    kept: dict[str, object] = {
+        key: request.GET[key] for key in KEPT_ACROSS_LINKS if request.GET.get(key)
+    }
+    for key, texts in request.GET.lists():
+        if is_filter(key) and (any(texts) or DIMENSIONS[key.removesuffix(NOT)].blank):
+            kept[key] = texts
     given = {key: value for key, value in (kept | query).items() if value is not None}
     return reverse(view, args=[request.site.slug, *args], query=given)
 
@@ -57,9 +64,20 @@ def between(first: date, last: date) -> dict[str, object]:
     return {"period": None, "from": first, "to": last}
 
 
+def under(filters: Filters) -> dict[str, object]:
+    """The parameters that give a `link` these filters, and no others."""
+    return {
+        name: [each.text for each in filters if each.name == name] or None for name in DIMENSIONS
+    }
+
+
 def as_mined(run: Run) -> dict[str, object]:
-    """The parameters that make a `link` show a run over its own days."""
-    return {"run": run.pk, **between(run.first_day, run.last_day)}
+    """The parameters that make a `link` show a run over its own sessions.
+
+    A profile that it was filtered by is another run's, so that filter is left out.
+    """
+    filters = tuple(each for each in from_query(run.filters) if not each.dimension.needs_run)
+    return {"run": run.pk, **between(run.first_day, run.last_day), **under(filters)}
 
 
 def public_url(request: HttpRequest, path: str) -> str:

@@ -49,6 +49,7 @@ class Column:
     muted_if: str = ""  # the key of a flag that takes the colour out of a change
     under: "Column | None" = None  # a second figure, in small print
     is_page: bool = True  # if not, its URLs get no column of titles in an export
+    funnel: Callable[[Any], str] | None = None  # the address of only this row's sessions
     sortable: bool = True
     export: bool = True
     visible: bool = True  # if not, it is only in the export
@@ -77,7 +78,8 @@ class Column:
         if self.under:
             text = format_html('{}<div class="muted small">{}</div>', text, self.under.shown(row))
         href = self.href(row) if self.href else None
-        return format_html('<a href="{}">{}</a>', href, text) if href else text
+        text = format_html('<a href="{}">{}</a>', href, text) if href else text
+        return format_html("{}{}", text, marks.funnel(self.funnel(row))) if self.funnel else text
 
     def plain(self, row: Any, zone: tzinfo) -> object:
         value = value_at(row, self.key)

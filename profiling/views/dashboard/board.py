@@ -1,12 +1,14 @@
 """What the views that count sessions share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, wraps
 from typing import Any
 
 from django.http import Http404, HttpResponseBase
+from django.shortcuts import redirect
 
+from profiling.core.facts.filters import Filter, narrowed
 from profiling.models.recommendations import Study
 from profiling.models.runs import Run
 from profiling.models.sites import Site
@@ -17,9 +19,11 @@ from profiling.queries.runs import chosen_run
 from profiling.queries.selection import Selection
 from profiling.queries.shares import Shares
 from profiling.queries.studies import shown_study
+from profiling.queries.upkeep import UPKEEP
 from profiling.views.common.access import site_view
-from profiling.views.common.addresses import asked_period, has_range, link
+from profiling.views.common.addresses import asked_period, has_range, link, under
 from profiling.views.common.columns import Column, page_column
+from profiling.views.common.filtering import FORM, FilterBar, asked_filters
 from profiling.views.common.rendering import show
 from profiling.views.common.tables import Table
 from profiling.views.common.types import SiteRequest, View
@@ -37,6 +41,10 @@ class Dashboard:
     @property
     def period(self) -> Period:
         return self.selection.period
+
+    @cached_property
+    def bar(self) -> FilterBar:
+        return FilterBar(self.request, self.selection.lookups, self.selection.filters)
 
     @cached_property
     def shares(self) -> Shares | None:
@@ -68,14 +76,26 @@ class Dashboard:
     def profile_link(self, share: Share) -> str:
         return self.link("profile", self.tree.run.pk, share.number)
 
-    def url_column(self, title: str = "Page", key: str = "url") -> Column:
-        return page_column(self.request, key, title)
+    def url_column(self, title: str = "Page", key: str = "url", by: str = "") -> Column:
+        """`by` is the filter that each row offers: page, entry or exit."""
+        column = page_column(self.request, key, title)
+        return replace(column, funnel=lambda row: self.bar.adding(by, row[key])) if by else column
+
+    def overview_of(self, name: str, value: object) -> str:
+        """The overview of only the sessions with this value."""
+        filters = narrowed(self.selection.filters, Filter(name, str(value)))
+        return self.link("overview", **under(filters))
 
     def table(self, name: str, rows: Any, columns: list[Column], **options: Any) -> Table:
         return Table(self.request, name, rows, columns, **options)
 
     def show(self, template: str, **context: Any) -> HttpResponseBase:
-        shared = {"board": self, "run": self.run, "period": self.period}
+        shared = {
+            "board": self,
+            "run": self.run,
+            "period": self.period,
+            "is_filtered": bool(self.selection.filters),
+        }
         return show(self.request, template, shared | context)
 
 
@@ -88,7 +108,12 @@ def dashboard_view(title: str, needs_profiles: bool = False) -> Callable[[View],
             request: SiteRequest, site: Site, run_id: int | None = None, **arguments: Any
         ) -> HttpResponseBase:
             period, run = asked_period(request), _run_of(request, site, run_id)
-            board = Dashboard(request, site, run, Selection.of(site, period, run))
+            everyone, is_from_form = Selection.of(site, period, run), FORM[0] in request.GET
+            filters = asked_filters(request, everyone.lookups)
+            board = Dashboard(request, site, run, replace(everyone, filters=filters))
+            if is_from_form:
+                return redirect(board.bar.address(filters))
+            UPKEEP.note_use(site)
             if not period.span or (needs_profiles and run is None):
                 return board.show("dashboard/not_ready.html", title=title)
             return view(board, **arguments)

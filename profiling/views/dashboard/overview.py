@@ -10,9 +10,15 @@ from profiling.queries.summary import Summary
 from profiling.queries.traffic import by_hour
 from profiling.views.common.addresses import asked_choice, between
 from profiling.views.dashboard.board import Dashboard, dashboard_view
-from profiling.views.dashboard.share_tables import SHORT, profile_table, trait_tables
+from profiling.views.dashboard.share_tables import SHORT, profile_table
+from profiling.views.dashboard.splits import split_cards
 
-CHARTS = {"sessions": "Sessions", "page_views": "Page views", "robots": "People and robots"}
+CHARTS = {
+    "sessions": "Sessions",
+    "visitors": "Visitors",
+    "page_views": "Page views",
+    "robots": "People and robots",
+}
 LINKS = 4
 
 
@@ -31,7 +37,7 @@ def overview(board: Dashboard) -> HttpResponseBase:
         study=study,
         links=best_links(study)[:LINKS],
         **(_who(board, board.shares) if board.shares else {}),
-        **trait_tables(board, board.selection.facts),
+        **split_cards(board, board.selection.facts),
     )
 
 

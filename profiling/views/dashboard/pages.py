@@ -9,6 +9,7 @@ from profiling.charts.traffic import day_chart
 from profiling.queries.comparing import growth, growth_is_chance, ratio
 from profiling.queries.page_use import PageUse, page_list
 from profiling.queries.recommendations import best_links, page_recommendations
+from profiling.queries.sessions import is_proxied
 from profiling.queries.shares import Shares
 from profiling.views.common.addresses import asked_text
 from profiling.views.common.columns import SESSIONS, SHARE, VISITORS, Column
@@ -22,7 +23,7 @@ def pages(board: Dashboard) -> HttpResponseBase:
     against = "In page views, against the period before"
     change = Column("growth", "Change", "change", help=against, muted_if="is_chance")
     columns = [
-        board.url_column(),
+        board.url_column(by="page"),
         Column("views", "Page views", "number"),
         *([change] if board.selection.is_comparable else []),
         SESSIONS,
@@ -52,6 +53,8 @@ def page(board: Dashboard) -> HttpResponseBase:
         "dashboard/page.html",
         url=url,
         counts=counts,
+        only_these=board.overview_of("page", url),
+        is_proxied=is_proxied(board.site, board.period.first, board.period.last),
         change=change if selection.is_comparable else dict.fromkeys(change),
         is_chance=growth_is_chance(now["sessions"], before["sessions"]),
         exit_share=ratio(counts["exits"], counts["sessions"]),
@@ -67,7 +70,13 @@ def page(board: Dashboard) -> HttpResponseBase:
 
 def _profiles(board: Dashboard, use: PageUse, shares: Shares) -> Table:
     columns = [
-        Column("profile", "Profile", "profile", lambda row: board.profile_link(row["profile"])),
+        Column(
+            "profile",
+            "Profile",
+            "profile",
+            lambda row: board.profile_link(row["profile"]),
+            funnel=lambda row: board.bar.adding("profile", row["value"]),
+        ),
         Column("profile__kind", "Kind"),
         SESSIONS,
         VISITORS,

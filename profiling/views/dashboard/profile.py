@@ -8,7 +8,12 @@ from profiling.charts.traffic import day_chart, hourly_chart, time_of_day_chart
 from profiling.core.profiles import CORE_WEIGHT
 from profiling.queries.behaviour import Behaviour
 from profiling.queries.paths import LEFT, click_paths
-from profiling.queries.recommendations import profile_associations, profile_recommendations
+from profiling.queries.recommendations import (
+    profile_associations,
+    profile_recommendations,
+    profile_study,
+)
+from profiling.queries.sessions import is_proxied
 from profiling.queries.traffic import by_hour, by_time_of_day
 from profiling.views.common.columns import SESSIONS, Column
 from profiling.views.dashboard.board import Dashboard, dashboard_view
@@ -17,8 +22,8 @@ from profiling.views.dashboard.share_tables import (
     SHORT,
     breakdown,
     profile_table,
-    trait_tables,
 )
+from profiling.views.dashboard.splits import split_cards
 
 
 @dashboard_view("Profile", needs_profiles=True)
@@ -32,8 +37,11 @@ def profile(board: Dashboard, number: int) -> HttpResponseBase:
     if share.children:
         context["children"] = profile_table(board, "parts", share.children, MAIN_PAGES)
     if share.profile:
-        context["associations"] = profile_associations(share.profile)[:SHORT]
-        context["recommendations"] = profile_recommendations(board.site, share.profile)[:SHORT]
+        study = context["study"] = profile_study(share.profile, board.quoted_study())
+        context["associations"] = profile_associations(share.profile, study)[:SHORT]
+        context["recommendations"] = profile_recommendations(board.site, share.profile, study)[
+            :SHORT
+        ]
         weights = [{"url": url, "weight": weight} for url, weight in share.profile.urls.items()]
         columns = [board.url_column(), Column("weight", "Weight", "decimal")]
         context["weights"] = board.table("weights", weights, columns, sort="-weight", size=SHORT)
@@ -43,14 +51,14 @@ def profile(board: Dashboard, number: int) -> HttpResponseBase:
 def _pages(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
     entries, exits = behaviour.split("entry"), behaviour.split("exit")
     columns = [
-        board.url_column(),
+        board.url_column(by="page"),
         Column("share", "This profile", "bar", help="The share of its sessions that opened it"),
         Column("others", "All others", "percent", help="The share of all other sessions that did"),
     ]
     return {
         "apart": board.table("pages", behaviour.distinctive_pages(), columns, size=SHORT),
-        "entries": breakdown(board, "entries", entries, board.url_column(key="value")),
-        "exits": breakdown(board, "exits", exits, board.url_column(key="value")),
+        "entries": breakdown(board, "entries", entries, board.url_column(key="value", by="entry")),
+        "exits": breakdown(board, "exits", exits, board.url_column(key="value", by="exit")),
         "main_entry": entries.row(0, named=True),
         "main_exit": exits.row(0, named=True),
     }
@@ -78,9 +86,12 @@ def _visits(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
     expected = [count * share.sessions / len(everyone) for count in by_time_of_day(everyone)]
     return {
         "traffic": behaviour.traffic,
+        "by_one_visitor": behaviour.by_one_visitor,
+        "is_proxied": is_proxied(board.site, board.period.first, board.period.last),
+        "only_these": board.overview_of("profile", share.number),
         "trend": _trend(behaviour, tint),
         "hours": time_of_day_chart(by_time_of_day(behaviour.facts), expected, tint),
-        **trait_tables(board, behaviour.facts),
+        **split_cards(board, behaviour.facts),
     }
 
 

@@ -23,7 +23,7 @@ def compare(board: Dashboard) -> HttpResponseBase:
     other = numbered.get(board.request.GET.get("other", "")) or runner_up
     left, right = Behaviour(one), Behaviour(other)
     columns = [
-        board.url_column(),
+        board.url_column(by="page"),
         Column("one", one.title, "bar", template="dashboard/cells/pair.html"),
         Column("other", other.title, "bar", template="dashboard/cells/pair.html"),
     ]

@@ -3,14 +3,11 @@
 from django.http import Http404, HttpResponseBase
 from django.utils import timezone
 
-from profiling.core.profiles import CORE_WEIGHT
 from profiling.queries.behaviour import Behaviour, placing_of
 from profiling.queries.one_session import find_session
 from profiling.views.common.columns import Column
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 from profiling.views.dashboard.session_tables import MOST_REQUESTS, request_table, view_table
-
-FIT_HELP = f"How typical of the profile it is. Above {CORE_WEIGHT:.0%} it is a core session."
 
 
 @dashboard_view("Sessions", needs_profiles=True)
@@ -20,13 +17,13 @@ def members(board: Dashboard, number: int) -> HttpResponseBase:
         Column(
             "time", "Began", "time", lambda row: board.link("session", row["visitor"], row["start"])
         ),
-        board.url_column("First page", "entry"),
-        board.url_column("Last page", "exit"),
+        board.url_column("First page", "entry", by="entry"),
+        board.url_column("Last page", "exit", by="exit"),
         Column("views", "Page views", "number"),
         Column("seconds", "Length", "duration"),
     ]
     if share.profile:
-        columns.append(Column("weight", "Fit", template="dashboard/cells/fit.html", help=FIT_HELP))
+        columns.append(Column("weight", "Fit", "percent", visible=False))
     sort = "-weight" if share.profile else "-time"
     table = board.table("sessions", Behaviour(share).members(), columns, sort=sort, size=25)
     return board.show("dashboard/members.html", share=share, sessions=table)

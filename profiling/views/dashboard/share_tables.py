@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from profiling.core.facts.dimensions import DIMENSIONS
-from profiling.core.facts.table import Facts
 from profiling.queries.profile_share import Share
 from profiling.views.common.columns import SESSIONS, SHARE, VISITORS, Column
 from profiling.views.common.tables import Table
@@ -44,19 +42,6 @@ def profile_table(
         *shift_columns(board),
     ]
     return board.table(name, shares, columns, sort="-sessions", size=size, empty=empty)
-
-
-def trait_tables(board: Dashboard, facts: Facts) -> dict[str, Table]:
-    def table(name: str, by: str, title: str) -> Table:
-        dimension = DIMENSIONS[by]
-        label = pl.col("value").replace({"": dimension.blank, **dimension.labels})
-        rows = board.selection.split(by, facts).with_columns(name=label)
-        return breakdown(board, name, rows, Column("name", title, "url", is_page=False))
-
-    return {
-        "referrers": table("referrers", "source", "From"),
-        "devices": table("devices", "device", "Device"),
-    }
 
 
 def breakdown(board: Dashboard, name: str, rows: pl.DataFrame, first: Column) -> Table:

@@ -8,12 +8,12 @@ from profiling.charts.icicle import columns, icicle
 from profiling.queries.outline import Line, found_outline, height, matches, outline
 from profiling.queries.profile_share import Share
 from profiling.queries.runs import finished_runs
-from profiling.views.common.columns import SESSIONS, Column
+from profiling.views.common.columns import SESSIONS, VISITORS, Column
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 from profiling.views.dashboard.share_tables import MAIN_PAGES, profile_table, shift_columns
 
 STEADY_HELP = "How well the profile comes back when the sessions are resampled and mined again"
-FROM_THE_SHARE = ("title", "sessions", "share", "shift", "shift_is_chance", "profile")
+FROM_THE_SHARE = ("title", "sessions", "visitors", "share", "shift", "shift_is_chance", "profile")
 RUNS_IN_MENU = 12
 LINES = 40  # on a page of the outline; at first the tree opens as deep as stays within them
 
@@ -77,6 +77,7 @@ def _columns(board: Dashboard) -> list[Column]:
     return [
         Column("title", "Profile", template="dashboard/cells/outline.html"),
         SESSIONS,
+        VISITORS,
         Column("share", "Share", "percent"),
         *shift_columns(board),
         Column("profile__steadiness", "Steady", "percent", help=STEADY_HELP),

@@ -6,18 +6,22 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from profiling.core.errors import InputError
+from profiling.core.facts.filters import to_query
 from profiling.core.hunc.settings import HuncSettings
 from profiling.core.profiles import main_pages
 from profiling.forms.runs import ProfileForm, RunForm
 from profiling.models.runs import Profile, Run
 from profiling.models.sites import Site
-from profiling.queries.runs import current_run, named_run, site_runs
+from profiling.queries.portions import run_selection
+from profiling.queries.runs import chosen_run, current_run, named_run, site_runs
+from profiling.queries.selection import Lookups
 from profiling.queries.sessions import data_span
 from profiling.services.runs.annotating import annotate
 from profiling.services.runs.requesting import delete_run, request_run
 from profiling.views.common.access import owner_view, site_view
 from profiling.views.common.addresses import as_mined, asked_period, link, profile_link
 from profiling.views.common.columns import SESSIONS, Column, buttons
+from profiling.views.common.filtering import asked_filters
 from profiling.views.common.rendering import show
 from profiling.views.common.tables import Table
 from profiling.views.common.types import SiteRequest
@@ -64,19 +68,34 @@ def run_page(request: SiteRequest, site: Site, run_id: int) -> HttpResponseBase:
 def new_run(request: SiteRequest, site: Site) -> HttpResponseBase:
     period = asked_period(request)
     initial = {"first_day": period.first, "last_day": period.last}
+    filters = _asked_filters(request, site)
     if run_id := request.GET.get("like"):
         like = named_run(site, run_id)
         initial = {"first_day": like.first_day, "last_day": like.last_day, **like.settings}
+        filters = like.filters
     form = RunForm(request.POST or None, initial=initial)
     if form.is_valid():
         first, last = form.cleaned_data["first_day"], form.cleaned_data["last_day"]
         try:
-            run = request_run(site, first, last, HuncSettings(**form.chosen()))
+            if filters and not len(
+                run_selection(Run(site=site, filters=filters), first, last).facts
+            ):
+                raise InputError("No session of these days passes the filters.")
+            run = request_run(site, first, last, HuncSettings(**form.chosen()), filters)
         except InputError as error:
             form.add_error(None, str(error))
         else:
             return redirect("run", site.slug, run.pk)
-    return show(request, "runs/new.html", {"form": form, "span": period.span})
+    context = {"form": form, "span": period.span, "filters": Run(filters=filters).filtered_by}
+    return show(request, "runs/new.html", context)
+
+
+def _asked_filters(request: SiteRequest, site: Site) -> str:
+    """As a run keeps them."""
+    shown = chosen_run(site, request.GET.get("run"))
+    filters = asked_filters(request, Lookups(site, shown))
+    needs_run = any(each.dimension.needs_run for each in filters)
+    return to_query(filters) + (f"&run={shown.pk}" if shown and needs_run else "")
 
 
 @owner_view

@@ -67,3 +67,21 @@ def test_the_number_of_queries_does_not_grow_with_the_data(client, home, site, r
     larger = publish(site, Tree((*SHOP.profiles, *more), 0, 0))
     many = [queries(path) for path in every_page(home, larger)]
     assert all(after <= before for before, after in zip(few, many, strict=True)), (few, many)
+
+
+def test_a_run_of_earlier_days_changes_no_page_and_says_when_it_is_shown(client, home, site, run):
+    site.runs.update(automatic=True, last_day=date(2026, 3, 2))
+    earlier = publish(site, SHOP)
+    overview = client.get(home)
+    assert overview.context["run"] == run
+    assert "not the run in use" not in overview.text
+    for path in (f"profiles/{earlier.pk}/2/", f"trends/?run={earlier.pk}"):
+        page = client.get(home + path).text
+        assert "not the run in use" in page
+        assert f'<a href="{home}">' in page
+
+
+@pytest.mark.parametrize("filters", ["channel=paid", "page=/shop*&profile=!3", "day=2026-03-02"])
+def test_every_page_bears_filters_whether_they_leave_sessions_or_not(client, home, run, filters):
+    for path in every_page(home, run):
+        assert client.get(f"{path}{'&' if '?' in path else '?'}{filters}").status_code == 200, path

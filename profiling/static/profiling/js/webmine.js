@@ -59,6 +59,21 @@ on("htmx:configRequest", "[data-table]", (control, { detail }) => {
   detail.path = `${location.pathname}?${new URLSearchParams([...others, ...asked.filter(isOwn)])}`;
 });
 
+// Nor do the links and forms that change the period or the filters.
+const isTableState = ([key]) => /-(q|sort)$/.test(key);
+const tableState = () => [...new URLSearchParams(location.search)].filter(isTableState);
+
+on("click", "[data-keeps-tables] a, a[data-keeps-tables]", (link) => {
+  if (link.pathname !== location.pathname) return;
+  const own = [...new URLSearchParams(link.search)].filter((pair) => !isTableState(pair));
+  link.search = new URLSearchParams([...own, ...tableState()]);
+});
+
+on("formdata", "[data-keeps-tables] form:not([method])", (_, { formData }) => {
+  for (const [key] of [...formData].filter(isTableState)) formData.delete(key);
+  for (const pair of tableState()) formData.append(...pair);
+});
+
 // An error, the sign-in page or a page that has lost the table has no part to swap in, so the
 // browser is sent to show it whole.
 on("htmx:beforeSwap", "body", (_, { detail }) => {

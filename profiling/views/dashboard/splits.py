@@ -1,0 +1,64 @@
+"""The cards that split some sessions by where they came from, and by who and what they were."""
+
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from profiling.core.facts.dimensions import DIMENSIONS
+from profiling.core.facts.table import Facts
+from profiling.views.common.addresses import asked_choice
+from profiling.views.common.columns import Column
+from profiling.views.common.tables import Table
+from profiling.views.dashboard.board import Dashboard
+from profiling.views.dashboard.share_tables import breakdown
+
+CARDS = {  # by the name of its table: its title, and a tab for each dimension
+    "sources": (
+        "Where do they come from?",
+        {"channel": "Channels", "source": "Sources", "campaign": "Campaigns"},
+    ),
+    "devices": ("Who are they?", {"device": "Devices", "returning": "New and returning"}),
+}
+NOTES = {"returning": "A session is returning if the logs have an earlier one by its visitor."}
+
+
+class Tab(NamedTuple):
+    name: str
+    label: str
+    href: str
+    is_current: bool
+
+
+class Split(NamedTuple):
+    key: str
+    title: str
+    tabs: list[Tab]
+    table: Table
+    note: str
+
+
+def split_cards(board: Dashboard, facts: Facts) -> dict[str, Any]:
+    """For `splits.html`. Each table is also named by itself, so that it can be exported."""
+    splits = [_split(board, facts, key, *card) for key, card in CARDS.items()]
+    return {"splits": splits, **{f"{each.key}_table": each.table for each in splits}}
+
+
+def _split(board: Dashboard, facts: Facts, key: str, title: str, tabs: dict[str, str]) -> Split:
+    # After a click on a channel, the next question is which of its sources.
+    settled = {each.name for each in board.selection.filters if not each.is_negated}
+    usual = next((name for name in tabs if name not in settled), next(iter(tabs)))
+    shown = DIMENSIONS[asked_choice(board.request, f"{key}-by", tabs, usual)]
+
+    def tab(name: str) -> Tab:
+        query = board.request.GET.copy()
+        query[f"{key}-by"] = name
+        query.pop(f"{key}-page", None)
+        return Tab(name, tabs[name], f"?{query.urlencode()}", name == shown.name)
+
+    label = pl.col("value").replace({"": shown.blank, **shown.labels})
+    rows = board.selection.split(shown.name, facts).with_columns(name=label)
+    first = Column(
+        "name", shown.title, "url", lambda row: board.bar.adding(shown.name, row["value"])
+    )
+    table = breakdown(board, key, rows, first)
+    return Split(key, title, list(map(tab, tabs)), table, NOTES.get(shown.name, ""))
