@@ -39,14 +39,14 @@ class Behaviour:
     @cached_property
     def pages(self) -> pl.DataFrame:
         """Each page with its sessions, and their share."""
-        sessions = self.facts.count_pages(visitors=False)["sessions"]
+        sessions = self.facts.page_counts["sessions"]
         used = np.flatnonzero(sessions)
         rows = pl.DataFrame({"code": used, "url": texts(used), "sessions": sessions[used]})
         return rows.with_columns(share=col("sessions") / len(self.facts))
 
     def distinctive_pages(self) -> pl.DataFrame:
         """Its pages, first those that it opens most beyond what all other sessions do."""
-        everyone = self.selection.facts.count_pages(visitors=False)["sessions"]
+        everyone = self.selection.facts.page_counts["sessions"]
         others = max(1, len(self.selection.facts) - len(self.facts))
         opened = pl.lit(pl.Series(everyone)).gather("code") - col("sessions")
         rows = self.pages.with_columns(others=opened / others)

@@ -19,7 +19,7 @@ from profiling.queries.traffic import day_places
 def page_list(selection: Selection) -> pl.DataFrame:
     """A row for each page, in order of URL."""
     facts = selection.facts
-    counts = facts.count_pages()
+    counts = facts.page_counts
     used = np.flatnonzero(counts["sessions"])
 
     def of_used(by_code: Codes) -> Codes:
@@ -30,16 +30,13 @@ def page_list(selection: Selection) -> pl.DataFrame:
             "url": texts(used),
             "views": counts["page_views"][used],
             "sessions": counts["sessions"][used],
-            "visitors": counts["visitors"][used],
+            "visitors": facts.page_visitors()[used],
             "entries": of_used(np.bincount(facts.codes("entry"))),
             "exits": of_used(np.bincount(facts.codes("exit"))),
         }
     ).with_columns(exit_share=col("exits") / col("sessions"))
     if selection.is_comparable:
-        now, before = (
-            counts if each is facts else each.count_pages(visitors=False)
-            for each in selection.compared
-        )
+        now, before = (each.page_counts for each in selection.compared)
         views, earlier = (pl.Series(of_used(each["page_views"])) for each in (now, before))
         pages = pages.with_columns(
             growth=views / earlier.replace(0, None) - 1,
@@ -53,27 +50,22 @@ class PageUse:
 
     def __init__(self, facts: Facts, url: str) -> None:
         self.url = url
-        # Not as a pattern: a page's own URL may hold a `*`.
-        self._views = (facts.views["page"] == url).arg_true().to_numpy()
-        self._owners = facts.owners(self._views)
-        self._all, keep = facts, np.zeros(len(facts), np.bool_)
-        keep[self._owners] = True
-        self.openers = facts.filter(keep)
+        self.openers = facts.filter(facts.opened(url, is_literal=True))  # a URL may hold a `*`
+        self._views = (self.openers.views["page"] == url).arg_true().to_numpy()
 
     @cached_property
     def counts(self) -> dict[str, int]:
-        sessions = self.openers.sessions
         return {
-            "views": len(self._owners),
-            "sessions": len(sessions),
+            "views": len(self._views),
+            "sessions": len(self.openers),
             "visitors": self.openers.visitors,
-            "entries": int((sessions["entry"] == self.url).sum()),
-            "exits": int((sessions["exit"] == self.url).sum()),
+            "entries": int((self.openers.column("entry") == self.url).sum()),
+            "exits": int((self.openers.column("exit") == self.url).sum()),
         }
 
     def daily_views(self, selection: Selection) -> list[int]:
-        days = selection.period.logged_days
-        return np.bincount(day_places(self._all, days)[self._owners], minlength=len(days)).tolist()
+        days, owners = selection.period.logged_days, self.openers.owners(self._views)
+        return np.bincount(day_places(self.openers, days)[owners], minlength=len(days)).tolist()
 
     def profiles(self, shares: Shares) -> list[dict[str, Any]]:
         rows = []
@@ -105,7 +97,7 @@ class PageUse:
     def _stops(self) -> tuple[Codes, Codes, Codes]:
         """As `Facts.stops`, and which of them are at this page."""
         stops, offsets = self.openers.stops()
-        return stops, offsets, stops == self._all.views["page"].to_physical()[int(self._views[0])]
+        return stops, offsets, stops == self.openers.pages[self._views[0]]
 
 
 def _counted(codes: Codes, is_page: bool) -> pl.DataFrame:

@@ -122,13 +122,13 @@ class Selection:
     def compared(self) -> Compared:
         """Where the logs stop or start part-way through one period, the other is cut likewise."""
         if any(each.name == "day" for each in self.filters):
-            return Compared(self.facts, self.facts.between("start", 0, 0))
+            return Compared(self.facts, self.facts.started(0, 0))
         now, before = self.facts, replace(self, period=self.period.previous).facts
         length = self.period.days * DAY  # added on the site's clock, also across a change of it
         if self.is_comparable and self.logs_stop:
-            before = before.between("start", 0, int((self.logs_stop - length).timestamp()) + 1)
+            before = before.started(0, int((self.logs_stop - length).timestamp()) + 1)
         if self.is_comparable and self.logs_start:
-            now = now.between("start", int((self.logs_start + length).timestamp()), 2**62)
+            now = now.started(int((self.logs_start + length).timestamp()), 2**62)
         return Compared(now, before)
 
     @cached_property

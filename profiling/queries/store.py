@@ -18,8 +18,8 @@ import polars as pl
 from django.conf import settings
 
 from profiling.core.facts import blocks
-from profiling.core.facts.cache import Cache, Frames, Key
-from profiling.core.facts.table import Facts
+from profiling.core.facts.cache import Cache, Entry, Key
+from profiling.core.facts.table import Facts, Frames
 from profiling.core.profiles import Tree
 from profiling.core.sessions.days import to_day
 from profiling.core.sessions.stored import NO_SESSIONS, unpack_sessions
@@ -70,11 +70,11 @@ class Store:
         while True:
             wanted = [p for p in self.plans if min(p.days) <= last and first <= max(p.days)]
             try:
-                return self._joined(wanted).between("day", to_day(first), to_day(last) + 1)
+                return Facts(self._joined(wanted).between("day", to_day(first), to_day(last) + 1))
             except DaysChanged:
                 del self.plans
 
-    def _joined(self, plans: list[Plan]) -> Facts:
+    def _joined(self, plans: list[Plan]) -> Frames:
         if not plans:
             return self._nothing()
         own = [self._block(plan) for plan in plans]
@@ -82,22 +82,23 @@ class Store:
         if self.run:
             parts.append([self._assignment(*pair) for pair in zip(plans, own, strict=True)])
         sessions = pl.DataFrame([column for part in parts for column in pl.concat(part)])
-        return Facts(sessions, lambda: pl.concat(block.views for block in own))
+        return Frames(sessions, pl.concat(block.views for block in own))
 
-    def _nothing(self) -> Facts:
-        sessions, views = blocks.make_block(NO_SESSIONS, self.site.zone)
-        numbers = blocks.number_visitors(sessions["visitor"], 0)
-        return Facts(sessions.hstack([*numbers, *_assigned([], [])]), lambda: views)
+    def _nothing(self) -> Frames:
+        block = blocks.make_block(NO_SESSIONS, self.site.zone)
+        numbers = blocks.number_visitors(block.sessions["visitor"], 0)
+        return Frames(block.sessions.hstack([*numbers, *_assigned([], [])]), block.views)
 
-    def _block(self, plan: Plan) -> blocks.Block:
-        def make() -> Frames:
-            return blocks.make_block(self._read(plan, blocks.STORED_COLUMNS), self.site.zone)
+    def _block(self, plan: Plan) -> Frames:
+        def make() -> Entry:
+            block = blocks.make_block(self._read(plan, blocks.STORED_COLUMNS), self.site.zone)
+            return block.sessions, block.views
 
-        return blocks.Block(*self._cached(plan.digest, "block", make))
+        return Frames(*self._cached(plan.digest, "block", make))
 
-    def _assignment(self, plan: Plan, block: blocks.Block) -> pl.DataFrame:
-        def make() -> Frames:
-            sessions = Facts(block.sessions, lambda: block.views).to_sessions()
+    def _assignment(self, plan: Plan, block: Frames) -> pl.DataFrame:
+        def make() -> Entry:
+            sessions = Facts(block).to_sessions()
             return (_assigned(*self._tree.assign(sessions)),)
 
         assert self.run
@@ -130,7 +131,7 @@ class Store:
         return found
 
     def _visitors(self, plan: Plan) -> pl.Series:
-        def make() -> Frames:
+        def make() -> Entry:
             return (self._read(plan, ["visitor", "first"]).filter("first").select("visitor"),)
 
         block = self.cache.get(Key(self.site.pk, plan.digest, "block"))
@@ -143,7 +144,7 @@ class Store:
             raise DaysChanged
         return unpack_sessions((views for *_, views in rows), columns)
 
-    def _cached(self, digest: str, part: str, make: Callable[[], Frames]) -> Frames:
+    def _cached(self, digest: str, part: str, make: Callable[[], Entry]) -> Entry:
         key = Key(self.site.pk, digest, part)
         if (frames := self.cache.get(key)) is None:
             with _making:

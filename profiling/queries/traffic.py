@@ -44,11 +44,11 @@ class Traffic:
 
     @property
     def returning_share(self) -> float | None:
-        return ratio(int(self.facts.sessions["returning"].sum()), self.sessions)
+        return ratio(int(self.facts.column("returning").sum()), self.sessions)
 
     @property
     def core_share(self) -> float | None:
-        return ratio(int((self.facts.sessions["weight"] > CORE_WEIGHT).sum()), self.sessions)
+        return ratio(int((self.facts.column("weight") > CORE_WEIGHT).sum()), self.sessions)
 
     @property
     def duration(self) -> float | None:

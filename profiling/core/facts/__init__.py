@@ -3,6 +3,7 @@
     blocks      which days are kept together, and their frames, made from the stored page views
     channels    the channel by which a session came
     table       `Facts`: some sessions with their page views, to filter and to count
+    loops       what of that counting is compiled
     dimensions  the registry of all that sessions can be filtered and split by
     filters     filters as addresses, commands and the API write them
     cache       the bounded memory that a process keeps blocks in

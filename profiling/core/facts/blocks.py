@@ -2,24 +2,19 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime
-from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import polars as pl
 
-from profiling.core.arrays import Flags, Longs
+from profiling.core.arrays import Longs
 from profiling.core.durations import HOUR_SECONDS
 from profiling.core.facts.channels import attribute
+from profiling.core.facts.table import Frames
 
 BLOCK_SESSIONS = 100_000  # bounds what one new day makes stale
 QUARTER_HOUR = HOUR_SECONDS // 4  # every zone is a whole number of them from UTC
 STORED_COLUMNS = ["day", "visitor", "time", "url", "referrer", "utm", "ad_click", "device", "first"]
-
-
-class Block(NamedTuple):
-    sessions: pl.DataFrame  # in order of start
-    views: pl.DataFrame  # each session's `views` rows in turn, in click order
 
 
 def plan_blocks(sessions: Mapping[date, int]) -> list[list[date]]:
@@ -36,7 +31,7 @@ def plan_blocks(sessions: Mapping[date, int]) -> list[list[date]]:
     return blocks
 
 
-def make_block(stored: pl.DataFrame, zone: ZoneInfo) -> Block:
+def make_block(stored: pl.DataFrame, zone: ZoneInfo) -> Frames:
     """From the `STORED_COLUMNS` of some days' page views."""
     heads = stored.filter("first")
     tails = stored.select("time", "url").filter(stored["first"].shift(-1, fill_value=True))
@@ -54,15 +49,7 @@ def make_block(stored: pl.DataFrame, zone: ZoneInfo) -> Block:
         entry="url",
         exit=tails["url"],
     )
-    is_first_open = _first_opens(stored["url"], lengths)
-    views = pl.DataFrame({"page": stored["url"], "is_first_open": is_first_open})
-    return Block(sessions.rechunk(), views.rechunk())
-
-
-def _first_opens(pages: pl.Series, lengths: Longs) -> Flags:
-    """Whether each page view is its session's first of that page."""
-    owners = np.arange(len(lengths), dtype=np.int64).repeat(lengths)
-    return pl.Series(owners << 32 | pages.to_physical().to_numpy()).is_first_distinct().to_numpy()
+    return Frames(sessions.rechunk(), stored.select(page="url").rechunk())
 
 
 def _hours(times: Longs, zone: ZoneInfo) -> pl.Series:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-Frames = tuple[pl.DataFrame, ...]
+Entry = tuple[pl.DataFrame, ...]
 
 
 class Key(NamedTuple):
@@ -21,17 +21,17 @@ class Cache:
 
     def __init__(self, limit: int) -> None:
         self.limit, self.size = limit, 0
-        self._entries: OrderedDict[Key, tuple[Frames, int]] = OrderedDict()
+        self._entries: OrderedDict[Key, tuple[Entry, int]] = OrderedDict()
         self._lock = Lock()
 
-    def get(self, key: Key) -> Frames | None:
+    def get(self, key: Key) -> Entry | None:
         with self._lock:
             if key not in self._entries:
                 return None
             self._entries.move_to_end(key)
             return self._entries[key][0]
 
-    def put(self, key: Key, frames: Frames) -> None:
+    def put(self, key: Key, frames: Entry) -> None:
         size = sum(int(column.to_physical().estimated_size()) for f in frames for column in f)
         with self._lock:
             self._remove(key)

@@ -17,7 +17,7 @@ import polars as pl
 from profiling.core.arrays import Flags, Longs
 from profiling.core.errors import InputError
 from profiling.core.facts.channels import CHANNELS
-from profiling.core.facts.table import Codes, Facts, fits, texts
+from profiling.core.facts.table import Codes, Facts, texts
 from profiling.core.sessions.days import to_day
 
 UNASSIGNED = 0
@@ -56,7 +56,7 @@ class Dimension:
         return self.labels.get(value, value) or self.blank
 
     def keeps(self, facts: Facts, value: str, context: Context) -> Flags:
-        return (facts.sessions[self.name] == value).to_numpy()
+        return (facts.column(self.name) == value).to_numpy()
 
     def split(self, facts: Facts, context: Context, converted: Flags | None = None) -> pl.DataFrame:
         """A row for each `value`: sessions, visitors, page_views and, if given, conversions."""
@@ -73,7 +73,7 @@ class Dimension:
         return facts.codes(self.name)
 
     def _values(self, codes: Longs, facts: Facts) -> pl.Series:
-        dtype = facts.sessions.schema[self.name]
+        dtype = facts.dtype(self.name)
         return dtype.categories.gather(codes) if isinstance(dtype, pl.Enum) else texts(codes)
 
     def _named(self, counts: dict[str, Longs], facts: Facts) -> pl.DataFrame:
@@ -117,7 +117,7 @@ class OnePage(Dimension):
     """A column of pages."""
 
     def keeps(self, facts: Facts, value: str, context: Context) -> Flags:
-        return fits(facts.sessions[self.name], value)
+        return facts.fits(self.name, value)
 
 
 class AnyPage(Dimension):
@@ -129,10 +129,9 @@ class AnyPage(Dimension):
         return facts.opened(value)
 
     def split(self, facts: Facts, context: Context, converted: Flags | None = None) -> pl.DataFrame:
-        counts = facts.count_pages()
+        counts = {**facts.page_counts, "visitors": facts.page_visitors()}
         if converted is not None:
-            own = facts.filter(converted).count_pages(visitors=False)["sessions"]
-            counts["conversions"] = np.pad(own, (0, len(counts["sessions"]) - len(own)))
+            counts["conversions"] = facts.filter(converted).page_counts["sessions"]
         return self._named(counts, facts)
 
     def _values(self, codes: Longs, facts: Facts) -> pl.Series:
@@ -155,7 +154,7 @@ class Profile(Dimension):
 
 
 def in_leaves(facts: Facts, leaves: list[int]) -> Flags:
-    return facts.sessions["profile"].is_in(leaves).to_numpy()
+    return facts.column("profile").is_in(leaves).to_numpy()
 
 
 DEVICES = {"desktop": "Desktop", "phone": "Phone", "tablet": "Tablet", "unknown": "Unknown"}

@@ -108,17 +108,9 @@ def narrowed(filters: Filters, added: Filter) -> Filters:
 
 def apply_filters(facts: Facts, filters: Sequence[Filter], context: Context) -> Facts:
     """All must hold, but of alternatives only one."""
-    # Those that need no page view go first, so that the others have fewer to look through.
-    for has_several in (False, True):
-        if own := [each for each in filters if each.dimension.has_several == has_several]:
-            facts = facts.filter(_kept(facts, own, context))
-    return facts
-
-
-def _kept(facts: Facts, filters: Sequence[Filter], context: Context) -> Flags:
     conditions: dict[object, Flags] = {}
     for each in filters:
         keeps = each.dimension.keeps(facts, each.value, context) != each.is_negated
         key = each.name if each.is_alternative else each
         conditions[key] = conditions[key] | keeps if key in conditions else keeps
-    return np.logical_and.reduce(list(conditions.values()))
+    return facts.filter(np.logical_and.reduce(list(conditions.values()))) if filters else facts

@@ -15,6 +15,7 @@ from profiling.charts import marks
 from profiling.views.common.addresses import link
 from profiling.views.common.types import SiteRequest
 
+LONGEST_VALUE = 60
 NUMERIC: dict[str, Callable[[Any], str]] = {
     "number": wording.number,
     "decimal": wording.decimal,
@@ -31,6 +32,7 @@ NUMERIC: dict[str, Callable[[Any], str]] = {
 FORMATS: dict[str, Callable[[Any], str]] = NUMERIC | {
     "text": str,
     "url": marks.url,
+    "value": lambda value: wording.shorten(value, LONGEST_VALUE),
     "date": wording.day,
     "time": lambda value: wording.moment(timezone.localtime(value)),
     "profile": marks.chip,

@@ -58,7 +58,7 @@ def _split(board: Dashboard, facts: Facts, key: str, title: str, tabs: dict[str,
     label = pl.col("value").replace({"": shown.blank, **shown.labels})
     rows = board.selection.split(shown.name, facts).with_columns(name=label)
     first = Column(
-        "name", shown.title, "url", lambda row: board.bar.adding(shown.name, row["value"])
+        "name", shown.title, "value", lambda row: board.bar.adding(shown.name, row["value"])
     )
     table = breakdown(board, key, rows, first)
     return Split(key, title, list(map(tab, tabs)), table, NOTES.get(shown.name, ""))
