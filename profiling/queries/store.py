@@ -74,6 +74,20 @@ class Store:
             except DaysChanged:
                 del self.plans
 
+    def forget_other_runs(self) -> None:
+        """A busy site has a new run every minute."""
+        self.cache.discard(
+            lambda key: (
+                key.site == self.site.pk
+                and key.part.startswith("run ")
+                and key.part != self._run_part
+            )
+        )
+
+    @property
+    def _run_part(self) -> str:
+        return f"run {self.run.pk} {self.run.finished}" if self.run else ""
+
     def _joined(self, plans: list[Plan]) -> Frames:
         if not plans:
             return self._nothing()
@@ -101,8 +115,7 @@ class Store:
             sessions = Facts(block).to_sessions()
             return (_assigned(*self._tree.assign(sessions)),)
 
-        assert self.run
-        return self._cached(plan.digest, f"run {self.run.pk} {self.run.finished}", make)[0]
+        return self._cached(plan.digest, self._run_part, make)[0]
 
     @cached_property
     def _tree(self) -> Tree:

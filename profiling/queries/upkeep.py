@@ -4,15 +4,17 @@ So the first page after an upload or a run need not wait for it, and what the da
 leaves the cache even if nobody opens a page.
 """
 
+import logging
 import time
 from contextlib import closing, suppress
 
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 
 from profiling.models.sites import Site
 from profiling.queries.runs import current_run
 from profiling.queries.store import CACHE, Store, forget_site
 
+logger = logging.getLogger(__name__)
 PAUSE_SECONDS = 5
 IDLE_SECONDS = 3600
 BYTES_A_SESSION = 100  # about, with its page views
@@ -30,8 +32,11 @@ class Upkeep:
     def run_forever(self) -> None:
         while True:
             time.sleep(PAUSE_SECONDS)
-            with suppress(DatabaseError), closing(connection):  # a request will tell of an outage
-                self.refresh()
+            try:
+                with suppress(Error), closing(connection):  # a request will tell of an outage
+                    self.refresh()
+            except Exception:  # or one site's fault would end the upkeep of all
+                logger.exception("The cache of sessions could not be brought up to date.")
 
     def refresh(self) -> None:
         for site_id in {key.site for key in CACHE.keys()}:  # noqa: SIM118
@@ -49,6 +54,7 @@ class Upkeep:
         state = store.plans[-1:], store.run  # reading the plans drops the blocks that are gone
         if store.plans and self._loaded.get(site.pk) != state:
             self._loaded[site.pk] = state
+            store.forget_other_runs()
             first = last = max(store.plans[-1].days)
             room = CACHE.limit // BYTES_A_SESSION
             for plan in reversed(store.plans):

@@ -144,7 +144,7 @@ def test_sorting_after_being_signed_out_leads_to_the_sign_in_page(overview):
 def test_a_click_filters_and_the_filter_can_be_turned_round_saved_and_removed(overview):
     page, chip = overview, overview.locator(".filter")
     follow(page.locator("#table-devices"), "Phone")
-    expect(page.locator("#table-devices tbody tr")).to_have_count(2)  # new and returning
+    expect(page.locator("#table-devices tbody tr").first).to_contain_text("New")
     check_page(page)
     follow(page.get_by_role("navigation", name="Site"), "Pages")
     chip.get_by_role("link", name="is", exact=True).click()

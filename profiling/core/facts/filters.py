@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, urlencode
@@ -13,6 +14,9 @@ from profiling.core.errors import InputError
 from profiling.core.facts.dimensions import DIMENSIONS, Context, Dimension, dimension_named
 from profiling.core.facts.table import Facts
 
+_NO_TEXT = re.compile(
+    "[\0\ud800-\udfff]"
+)  # the latter are a command line's bytes that are no UTF-8
 NOT, ESCAPE = "!", "\\"
 MOST_FILTERS, LONGEST_VALUE, MOST_STARS = 20, 4000, 20
 
@@ -34,7 +38,7 @@ class Filter:
     @classmethod
     def checked(cls, name: str, value: str, is_negated: bool = False) -> Filter:
         dimension = dimension_named(name)
-        if "\0" in value or len(value) > LONGEST_VALUE or value.count("*") > MOST_STARS:
+        if _NO_TEXT.search(value) or len(value) > LONGEST_VALUE or value.count("*") > MOST_STARS:
             raise InputError(
                 f"A filter is text of up to {LONGEST_VALUE:,} characters and {MOST_STARS} stars."
             )

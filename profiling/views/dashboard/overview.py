@@ -25,12 +25,14 @@ LINKS = 4
 @dashboard_view("Overview")
 def overview(board: Dashboard) -> HttpResponseBase:
     summary, study = Summary(board.selection), board.quoted_study()
-    shown = asked_choice(board.request, "chart", CHARTS, "sessions")
     outages, to_outages = outages_in(board.site, board.period), board.link("errors") + "#outages"
+    # Robots have no sessions, so they cannot stand beside filtered ones.
+    charts = {k: v for k, v in CHARTS.items() if k != "robots" or not board.selection.filters}
+    shown = asked_choice(board.request, "chart", charts, "sessions")
     return board.show(
         "dashboard/overview.html",
         summary=summary,
-        charts=CHARTS,
+        charts=charts,
         shown=shown,
         chart=with_outages(_chart(board, summary, shown), outages, board.period, to_outages),
         outages=sorted(outages, key=lambda outage: -outage.seconds),

@@ -153,13 +153,15 @@ def test_no_export_passes_the_live_study_off_as_that_of_other_days(ask, name, ta
     assert ask(name, export=table, to="2026-03-03").status_code == 404
 
 
-def test_the_overview_quotes_the_links_of_its_period_or_names_other_days(
-    ask, client, site, run_jobs
-):
+def test_cards_quote_the_study_of_their_period_or_name_other_days(ask, client, site, run_jobs):
     days = {"from": "2026-03-02", "to": "2026-03-03"}
     assert f"Counted over {site.studies.get()}" in ask("overview", **days).text
+    run = site.runs.get()
+    profile = reverse("profile", args=[site.slug, run.pk, run.profiles.first().number], query=days)
+    assert f"Counted over {site.studies.get()}" in client.get(profile).text
     client.post(reverse("study-new", args=[site.slug], query=days))
     run_jobs(*KINDS)
+    assert client.get(profile).context["study"] == site.studies.get(live=False)
     overview = ask("overview", **days)
     assert overview.context["study"] == ask("links", **days).context["shown"].study
     assert "Counted over" not in overview.text
