@@ -55,7 +55,7 @@ def link(request: SiteRequest, view: str, /, *args: object, **query: object) -> 
     return reverse(view, args=[request.site.slug, *args], query=given)
 
 
-def profile_link(request: SiteRequest, profile: Profile, **query: object) -> str:
+def profile_link(request: SiteRequest, profile: Profile, /, **query: object) -> str:
     return link(request, "profile", profile.run_id, profile.number, **query)
 
 
