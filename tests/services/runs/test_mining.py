@@ -159,7 +159,8 @@ def test_a_run_is_refused_with_the_cause(site, log):
 @pytest.mark.parametrize("size", [100, 170, 500])
 def test_portions_are_bounded_and_hold_each_session_once(site, log, settings, size):
     settings.WEBMINE_PORTION_SESSIONS = size
-    loaded = [portions.portion_sessions(site, p) for p in portions.plan_portions(flat_run(site))]
+    run = flat_run(site)
+    loaded = [portions.portion_sessions(run, each) for each in portions.plan_portions(run)]
     assert max(map(len, loaded)) <= size
     visitors = sorted(visitor for sessions in loaded for visitor in sessions.visitors.tolist())
     assert visitors == sorted(load_sessions(site).visitors.tolist())
