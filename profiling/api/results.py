@@ -5,8 +5,8 @@ from ninja import Query, Router
 from profiling.api import shapes
 from profiling.api.auth import TokenRequest
 from profiling.api.errors import refusals
-from profiling.core.profiles import main_pages
 from profiling.core.facts.filters import is_filter, parse_filters, split_condition
+from profiling.core.profiles import main_pages
 from profiling.queries.advice import advise
 from profiling.queries.changes import Changes
 from profiling.queries.daily_shares import DailyShares
