@@ -9,11 +9,13 @@ from enum import IntEnum
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from profiling.core.compiled import inner, kernel
 from profiling.core.pages.statuses import SERVED, is_among
 from profiling.core.pages.traits import NOT_A_PAGE, Sender, Trait
-from profiling.core.visitors.chains import MOST_TRIED, NO_ROW, NO_URL, Chains
+from profiling.core.pages.urls import stems
+from profiling.core.visitors.chains import MOST_TRIED, NO_ROW, NO_URL, URL, Chains
 from profiling.core.visitors.lines import Header, Lines, Method
 
 REFLEX_MS = 1000  # nobody sees a page and clicks this fast
@@ -66,6 +68,15 @@ _VISITOR = np.dtype(
 # numba takes plain numbers only.
 OTHER, ASSET, PAGE = int(Role.OTHER), int(Role.ASSET), int(Role.PAGE)
 NAVIGATION, SCRIPTED, ROUTE = int(Role.NAVIGATION), int(Role.SCRIPTED), int(Role.ROUTE)
+
+
+def hash_urls(urls: pl.DataFrame, is_linked: bool | np.ndarray) -> np.ndarray:
+    """For `chains.link`. They hold only within this process."""
+    hashes = np.zeros(len(urls), URL)
+    paths = stems(urls["path"]).str.to_lowercase().hash().to_numpy().view(np.int64)
+    hashes["path"] = np.where(is_linked, paths | 1, NO_URL)
+    hashes["query"] = urls["query"].hash().to_numpy().view(np.int64)
+    return hashes
 
 
 def roles_of(
@@ -174,7 +185,7 @@ def _mark_fetches(
         if roles[row] == NAVIGATION:
             own.shown = times[row]
         elif roles[row] == PAGE or roles[row] == SCRIPTED:
-            if named[row] != NO_ROW and _beats(row, times, earlier, named, targets):
+            if named[row] != NO_ROW and _beats(row, times, parent, earlier, named, targets):
                 own.is_automatic = clicks[earlier[row]].is_automatic = True
             delay = times[row] - times[parent[row]] if parent[row] != NO_ROW else times[row]
             # Later company is a beacon or a lazy picture, unless a cached page is being shown.
@@ -195,11 +206,13 @@ def _stays(row: int, next_row: int, times: Any, roles: Any, named: Any) -> bool:
 
 
 @inner
-def _beats(row: int, times: Any, earlier: Any, named: Any, targets: Any) -> bool:
+def _beats(row: int, times: Any, parent: Any, earlier: Any, named: Any, targets: Any) -> bool:
     """Whether it is the third in a row of one request at even intervals."""
     second = earlier[row]
     first = earlier[second] if second != NO_ROW else NO_ROW
     if first == NO_ROW or targets[second] != targets[row] or named[second] != named[row]:
+        return False
+    if parent[row] != parent[second] and parent[row] != second:  # its page was opened anew
         return False
     pause, before = times[row] - times[second], times[second] - times[first]
     return pause >= SHORTEST_BEAT_MS and abs(pause - before) <= REFLEX_MS + pause // 20

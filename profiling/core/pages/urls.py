@@ -5,10 +5,7 @@ import re
 from unicodedata import normalize
 from urllib.parse import unquote
 
-import numpy as np
 import polars as pl
-
-from profiling.core.visitors.chains import NO_URL, URL
 
 MAX_HOST = 253
 MAX_PATH = 1000
@@ -124,12 +121,3 @@ def stems(paths: pl.Series) -> pl.Series:
     ['/x', '/x', '/x', '']
     """
     return paths.str.replace(_INDEX, "")
-
-
-def hash_urls(urls: pl.DataFrame, is_linked: bool | np.ndarray) -> np.ndarray:
-    """For `chains.link`. They hold only within this process."""
-    hashes = np.zeros(len(urls), URL)
-    paths = stems(urls["path"]).str.to_lowercase().hash().to_numpy().view(np.int64)
-    hashes["path"] = np.where(is_linked, paths | 1, NO_URL)
-    hashes["query"] = urls["query"].hash().to_numpy().view(np.int64)
-    return hashes

@@ -6,7 +6,7 @@
     day_summary     the little that is kept of those days, with their `stats`
     inferred        what the sum of all days' stats says of the site
     settling        people's page views, named, with their `attribution`
-    cutting         page views into sessions, which are `stored` in columns
+    cutting         page views into sessions, which are `stored` in columns, with their `digests`
 
 `table.Sessions` is what every miner takes, and a `receipt` says where each line went.
 For retention, `anonymising` takes addresses and secrets out of lines, and `erasing` their text.

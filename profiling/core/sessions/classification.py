@@ -11,13 +11,12 @@ from profiling.core.durations import SECOND_MS
 from profiling.core.groups import group_by
 from profiling.core.logs.coded import Coded
 from profiling.core.outcomes import Kind
-from profiling.core.pages.clicks import Role, find_clicks, roles_of
+from profiling.core.pages.clicks import Role, find_clicks, hash_urls, roles_of
 from profiling.core.pages.statuses import DETOURS, MOVES, is_among
 from profiling.core.pages.traits import NOT_A_PAGE, Sender, Trait, senders_of, traits_of
 from profiling.core.pages.urls import (
     RESERVED_IN_QUERY,
     decode,
-    hash_urls,
     pages_of_routes,
     plain_hosts,
     split_referrers,

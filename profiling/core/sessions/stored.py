@@ -1,17 +1,14 @@
 """Sessions as columns of page views: how they are kept, and what is read from them."""
 
-import hashlib
 from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
 
 from profiling.core.frames import Blob, by_day, unpack
-from profiling.core.groups import ODD
 from profiling.core.logs.coded import Coded
 from profiling.core.sessions.table import Sessions
 from profiling.core.visitors.agents import DEVICES
-from profiling.core.visitors.hashing import hash_texts
 
 NO_SESSIONS = pl.DataFrame(
     schema={
@@ -85,31 +82,3 @@ def session_rows(views: pl.DataFrame) -> pl.DataFrame:
         "visitor",
         pl.col("referrer", "device").cast(pl.String),
     )
-
-
-def digests(views: pl.DataFrame) -> dict[int, str]:
-    """For the sessions of each day. Equal for equal ones, whatever library version packed them."""
-    rows = np.zeros(len(views), np.int64)
-    for name in (
-        "visitor",
-        "time",
-        "first",
-        "ad_click",
-        "url",
-        "previous",
-        "referrer",
-        "utm",
-        "device",
-    ):
-        column = views[name]
-        if column.dtype.is_integer() or column.dtype == pl.Boolean:
-            numbers = column.to_numpy()
-        else:
-            texts = coded(column)
-            numbers = hash_texts(texts.values).take(texts.codes)
-        rows = (rows ^ rows >> 29) * ODD + numbers
-    hashed = views.select("day", "first").with_columns(row=rows)
-    return {
-        day: hashlib.sha256(own["row"].to_numpy().tobytes()).hexdigest()[:32]
-        for day, own in by_start_day(hashed).items()
-    }

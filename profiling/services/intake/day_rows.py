@@ -10,6 +10,7 @@ from profiling.core.frames import pack
 from profiling.core.outcomes import Basis
 from profiling.core.sessions import stored
 from profiling.core.sessions.days import to_date
+from profiling.core.sessions.digests import day_digests
 from profiling.core.sessions.pipeline import Batch
 from profiling.core.sessions.receipt import Receipt
 from profiling.core.sessions.settling import DayFacts
@@ -39,7 +40,7 @@ def day_rows(site_id: int, batch: Batch) -> DayRows:
     )
     for day, *own in counts.iter_rows():
         rows[day].sessions, rows[day].confirmed, rows[day].untested = own
-    digests = stored.digests(batch.sessions)
+    digests = day_digests(batch.sessions)
     for day, views in stored.by_start_day(batch.sessions).items():
         row = rows[day]
         row.page_views, row.views, row.digest = len(views), pack(views), digests[day]

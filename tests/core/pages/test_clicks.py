@@ -98,6 +98,11 @@ def test_a_cached_page_that_is_named_at_once_keeps_its_url():
     assert urls(lines) == ["/", "/pricing", "/later"]
 
 
+def test_a_habit_is_no_heartbeat():
+    lines = [each for hour in range(5) for each in visit("/", "/offer", at=3600 * hour)]
+    assert urls(lines) == ["/", "/offer"] * 5
+
+
 def test_a_form_leads_to_its_answer():
     sent = fetch("/contact", 20, "/", method="POST", status=303)
     assert urls([*visit("/"), sent, fetch("/thanks", 20, "/")]) == ["/", "/thanks"]
