@@ -44,6 +44,10 @@ def profile_table(
     return board.table(name, shares, columns, sort="-sessions", size=size, empty=empty)
 
 
-def breakdown(board: Dashboard, name: str, rows: pl.DataFrame, first: Column) -> Table:
+def breakdown(
+    board: Dashboard, name: str, rows: pl.DataFrame, first: Column, *more: Column
+) -> Table:
     """Sessions split by one thing, such as their referrer."""
-    return board.table(name, rows, [first, SESSIONS, VISITORS, SHARE], sort="-sessions", size=SHORT)
+    return board.table(
+        name, rows, [first, SESSIONS, VISITORS, SHARE, *more], sort="-sessions", size=SHORT
+    )

@@ -7,7 +7,7 @@ import polars as pl
 from profiling.core.facts.dimensions import DIMENSIONS
 from profiling.core.facts.table import Facts
 from profiling.views.common.addresses import asked_choice
-from profiling.views.common.columns import Column
+from profiling.views.common.columns import Column, buttons
 from profiling.views.common.tables import Table
 from profiling.views.dashboard.board import Dashboard
 from profiling.views.dashboard.share_tables import breakdown
@@ -60,5 +60,7 @@ def _split(board: Dashboard, facts: Facts, key: str, title: str, tabs: dict[str,
     first = Column(
         "name", shown.title, "value", lambda row: board.bar.adding(shown.name, row["value"])
     )
-    table = breakdown(board, key, rows, first)
+    can_exclude = shown.name == "source" and board.request.is_owner
+    more = [buttons("uploads/exclude_source.html")] if can_exclude else []
+    table = breakdown(board, key, rows, first, *more)
     return Split(key, title, list(map(tab, tabs)), table, NOTES.get(shown.name, ""))

@@ -15,7 +15,7 @@ from profiling.queries.one_session import find_session
 from profiling.queries.runs import named_run
 from profiling.queries.uploads import is_current, site_rules
 from profiling.views.common.access import owner_view
-from profiling.views.common.addresses import asked_choice, asked_period, asked_text, link
+from profiling.views.common.addresses import asked_choice, asked_period, asked_text, link, under
 from profiling.views.common.types import SiteRequest
 from profiling.views.uploads.proposals import ADDITIONS, propose, refuse
 
@@ -97,13 +97,13 @@ def _offer(
     except InputError as error:
         return refuse(request, error, here)
     alternatives = [(option, *WORDS[option.by]) for option in options]
-    # Saving takes away the session or the profile whose page this came from.
+    # Saving takes away the session, source or profile that this came from, or was filtered by.
     return propose(
         request,
         site,
         base,
         proposed,
         ADDITIONS[chosen.rule],
-        link(request, "overview", run=None),
+        link(request, "overview", run=None, **under(())),
         {"alternatives": alternatives, "chosen": chosen, "note": note, "cancel": here},
     )

@@ -77,3 +77,10 @@ def test_no_address_in_a_crawled_url_outlives_its_line(site, run_jobs):
     run_jobs("expire")
     assert "/whois/[address]" in all_text()
     assert "192.0.2.44" not in all_text()
+
+
+def test_a_filter_narrows_the_sessions_sent_but_not_the_reads(site, client, home):
+    ingest(site, LINES)
+    rows = table(client, home, "crawlers", "Who", "Reads", "Sessions sent", channel="ai")
+    assert rows[:2] == [("Google", "3", "0"), ("OpenAI", "1", "1")]
+    assert "do not apply" in client.get(f"{home}robots/crawlers/?channel=ai").text

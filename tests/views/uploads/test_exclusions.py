@@ -105,6 +105,20 @@ def test_a_source_is_left_out_by_its_host_or_its_domain(site, visit, run_jobs):
     assert response.context["effect"].losses == [("/offer", 1, 0)]
 
 
+def test_only_owners_are_offered_to_leave_a_source_out(site, visit, client, viewer, run_jobs):
+    ingest(site, READERS + SUSPECT)
+    offers = re.compile(r"exclude/source/\?name=([^\"]*)")
+    assert offers.findall(visit("overview", query="?sources-by=source").text) == ["a.spam.example"]
+    client.force_login(viewer)
+    assert not offers.findall(visit("overview", query="?sources-by=source").text)
+
+
+def test_saving_leads_away_from_the_filter_by_what_is_removed(site, visit, run_jobs):
+    ingest(site, READERS + SUSPECT)
+    response = visit("source-exclude", query="?name=a.spam.example&source=a.spam.example")
+    assert response.context["back"] == reverse("overview", args=[site.slug])
+
+
 def test_a_tagged_source_is_left_out_by_the_host_that_sent_it(site, visit, run_jobs):
     ingest(site, READERS + [each.replace("/offer", "/offer?utm_source=deals") for each in SUSPECT])
     assert offered(visit("source-exclude", query="?name=deals")) == {"source": ["a.spam.example"]}
