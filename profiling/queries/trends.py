@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Min, QuerySet
+from django.db.models import Count, Max, Min, QuerySet
 
 from profiling.core import profiles as core
 from profiling.core.sessions.table import Sessions
@@ -12,6 +12,8 @@ from profiling.models.runs import Profile, Run
 from profiling.models.sites import Site
 from profiling.models.trends import Sighting, TrackedDay, Tracker
 from profiling.queries.runs import load_tree
+
+LASTING_DAYS = 7  # on which the tracker had a group, for it to enter the tree
 
 
 def memory_days(site: Site) -> int:
@@ -49,6 +51,24 @@ def tracked_profiles(site: Site, day: date | None = None) -> list[core.Profile]:
         )
         for seen in _current_sightings(site, day)
     ]
+
+
+def lasting_newcomers(run: Run) -> list[list[str]]:
+    """The main pages of the groups that the tracker first found in a run's period, and that lasted.
+
+    Only for an automatic run: one that was asked for follows its own settings alone.
+    """
+    days = tracked_days(run.site, last=run.last_day)
+    # In its first days everything is new to the tracker.
+    settled = days.values_list("day", flat=True)[LASTING_DAYS : LASTING_DAYS + 1].first()
+    if not run.automatic or settled is None:
+        return []
+    groups = Sighting.objects.filter(day__in=days).values("number")
+    # The highest id is the latest: days are stored in order, and a replay stores all later ones.
+    groups = groups.annotate(found=Min("day__day"), seen=Count("pk"), latest=Max("pk"))
+    lasting = groups.filter(found__gte=max(settled, run.first_day), seen__gte=LASTING_DAYS)
+    latest = Sighting.objects.filter(pk__in=lasting.values("latest")).order_by("number")
+    return [sorted(core.main_pages(each.urls)) for each in latest]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """H-UNC from end to end: sessions in, a tree of profiles out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -35,10 +35,12 @@ def mine(
     settings: HuncSettings = DEFAULTS,
     progress: Progress = quiet,
     titles: Mapping[str, str] = NO_TITLES,
+    newcomers: Sequence[Sequence[str]] = (),
 ) -> Tree:
     """The profiles of `Sessions`, a sessions-by-pages matrix, or a list of URLs for each session.
 
-    `titles`, by URL, add words for relating pages and for names.
+    `titles`, by URL, add words for relating pages and for names. `newcomers` are the main pages of
+    groups that are known from elsewhere, and become leaves even if their share is too small.
 
     >>> tree = mine([["/courses", "/fees"]] * 30 + [["/jobs"]] * 20 + [["/lost"]])
     >>> [(leaf.name, leaf.kind, leaf.sessions) for leaf in tree.leaves], tree.unassigned
@@ -46,7 +48,8 @@ def mine(
     """
     if not isinstance(data, Sessions):
         data = Sessions.from_matrix(data) if hasattr(data, "shape") else Sessions.from_lists(data)
-    return merge_portions([Portion(Sample.of(data), niches=[])], [data], settings, progress, titles)
+    portions = [Portion(Sample.of(data), niches=[])]
+    return merge_portions(portions, [data], settings, progress, titles, newcomers)
 
 
 def merge_portions(
@@ -55,6 +58,7 @@ def merge_portions(
     settings: HuncSettings = DEFAULTS,
     progress: Progress = quiet,
     titles: Mapping[str, str] = NO_TITLES,
+    newcomers: Sequence[Sequence[str]] = (),
 ) -> Tree:
     """One tree from mined portions. Their `sessions` are read once more, in turn, to count them."""
     progress("Merging portions", 0)
@@ -72,7 +76,8 @@ def merge_portions(
     known = landscape.prototypes(whole.niches)
     found = search(landscape, known, progress=between(progress, 0.1, 0.4))
     niches = beyond_chance(landscape, found) if by_chance else found
-    prototypes, branches = _leaves(landscape, niches, search, between(progress, 0.4, 0.5))
+    admitted = _admitted(landscape, niches, landscape.prototypes(newcomers))
+    prototypes, branches = _leaves(landscape, admitted, search, between(progress, 0.4, 0.5))
 
     find_again = partial(_leaves_among, obvious_niches(landscape).union(found, prototypes))
     steady = steadiness(landscape, prototypes, find_again, rng, between(progress, 0.5, 0.7))
@@ -96,6 +101,17 @@ def _interests(
         if interests := learner.learn():
             return interests, learner.steadiness(settings.resamples)[: len(interests)]
     return [], np.empty(0)
+
+
+def _admitted(
+    landscape: Landscape, niches: list[Prototype], newcomers: list[Prototype]
+) -> list[Prototype]:
+    """The niches, and each newcomer that has people enough of its own whom no niche takes."""
+    for newcomer in newcomers:
+        is_taken = landscape.partition(niches).nearest >= 0
+        if landscape.gain(newcomer, is_taken.astype(np.float64)) >= landscape.settings.min_sessions:
+            niches = landscape.ordered([*niches, newcomer])
+    return niches
 
 
 def _leaves(

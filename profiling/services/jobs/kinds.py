@@ -12,7 +12,7 @@ SHORT = frozenset({Kind.INGEST, Kind.TITLES, Kind.TRACK})
 # A job waits while its input is about to change, so several uploads in a row cause one of each.
 WAITS_FOR = {
     Kind.TITLES: WRITE_SESSIONS,
-    Kind.AUTO_RUN: WRITE_SESSIONS | {Kind.TITLES},
+    Kind.AUTO_RUN: WRITE_SESSIONS | {Kind.TRACK} | {Kind.TITLES},
     Kind.TRACK: WRITE_SESSIONS,
     Kind.RECOMMEND: WRITE_SESSIONS | {Kind.AUTO_RUN, Kind.TRACK},
 }

@@ -13,6 +13,7 @@ from profiling.queries.portions import plan_portions, run_sessions
 from profiling.queries.runs import period_digest
 from profiling.queries.sessions import day_digests
 from profiling.queries.titles import Titles, site_titles, title_source
+from profiling.queries.trends import lasting_newcomers
 from profiling.queries.uploads import site_rules
 from profiling.services import follow_ups
 from profiling.services.intake.masking import mask_run
@@ -74,7 +75,13 @@ def _tree(work: Work, run: Run, titles: Titles) -> Tree:
     if len(portions) > 1:
         return mine_in_portions(work, run, portions, titles)
     sessions = run_sessions(run, run.first_day, run.last_day)
-    return mine(sessions, HuncSettings(**run.settings), between(work.report, 0.1, 0.95), titles)
+    return mine(
+        sessions,
+        HuncSettings(**run.settings),
+        between(work.report, 0.1, 0.95),
+        titles,
+        newcomers=lasting_newcomers(run),
+    )
 
 
 def _keep_automatic(site: Site, count: int) -> None:

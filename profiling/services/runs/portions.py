@@ -11,6 +11,7 @@ from profiling.models.jobs import Job
 from profiling.models.runs import Portion, Run
 from profiling.queries.portions import portion_sessions
 from profiling.queries.titles import Titles
+from profiling.queries.trends import lasting_newcomers
 from profiling.services.jobs import Work
 
 
@@ -32,7 +33,14 @@ def mine_in_portions(work: Work, run: Run, planned: list[Portion], titles: Title
 
     sessions = (portion_sessions(run, portion) for portion in stored.defer("result"))
     progress = between(work.report, 0.7, 0.95)
-    return merge_portions(results(), sessions, HuncSettings(**run.settings), progress, titles)
+    return merge_portions(
+        results(),
+        sessions,
+        HuncSettings(**run.settings),
+        progress,
+        titles,
+        newcomers=lasting_newcomers(run),
+    )
 
 
 def mine_portion(work: Work) -> None:
