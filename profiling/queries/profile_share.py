@@ -60,6 +60,11 @@ class Share:
     def pages(self) -> str:
         return ", ".join(wording.shorten(url, LONGEST_URL) for url in self.main_urls)
 
+    @property
+    def portrait(self) -> str:
+        leaves = [leaf.number for leaf in self.leaves]
+        return self.shares.portraits.of(leaves, self.profile.urls if self.profile else {})
+
     @cached_property
     def sessions(self) -> int:
         return int(self.daily.sum())

@@ -14,6 +14,7 @@ from profiling.core.facts.table import Facts
 from profiling.core.profiles import INTEREST, JOURNEY, LANDING, REST
 from profiling.queries.changes import Changes
 from profiling.queries.comparing import ratio
+from profiling.queries.portraits import Portraits
 from profiling.queries.profile_share import Share
 from profiling.queries.selection import Selection
 from profiling.queries.traffic import day_places
@@ -62,6 +63,10 @@ class Shares:
     @cached_property
     def changes(self) -> Changes:
         return Changes(self.selection)
+
+    @cached_property
+    def portraits(self) -> Portraits:
+        return Portraits(self.selection)
 
     @property
     def has_profiles(self) -> bool:

@@ -59,8 +59,6 @@ def _pages(board: Dashboard, behaviour: Behaviour) -> dict[str, Any]:
         "apart": board.table("pages", behaviour.distinctive_pages(), columns, size=SHORT),
         "entries": breakdown(board, "entries", entries, board.url_column(key="value", by="entry")),
         "exits": breakdown(board, "exits", exits, board.url_column(key="value", by="exit")),
-        "main_entry": entries.row(0, named=True),
-        "main_exit": exits.row(0, named=True),
     }
 
 

@@ -33,7 +33,7 @@ def profile_table(
     empty: str = Table.empty,
 ) -> Table:
     columns = [
-        Column("title", "Profile", template="dashboard/cells/profile.html"),
+        Column("title", "Profile", template="dashboard/cells/portrait.html"),
         *extra,
         *([] if board.period.is_brief else [TREND]),
         SESSIONS,

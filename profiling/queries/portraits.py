@@ -1,0 +1,72 @@
+"""One sentence on who a profile's visitors are."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from profiling import wording
+from profiling.core.arrays import Longs
+from profiling.core.facts.channels import CHANNELS
+from profiling.core.facts.table import Codes
+from profiling.core.profiles import MAIN_SHARE, Weights, heaviest_first
+from profiling.queries.selection import Selection
+from profiling.queries.titles import shown_titles
+
+ARRIVALS = {
+    "direct": "directly",
+    "search": "from search",
+    "paid": "from ads",
+    "social": "from social sites",
+    "ai": "from AI assistants",
+    "email": "from email",
+    "referral": "from other sites",
+}
+MOST_PAGES, LONGEST_PAGE = 2, 48
+
+
+class Portraits:
+    """Counts a selection by leaf once, for the sentences of any number of profiles."""
+
+    def __init__(self, selection: Selection) -> None:
+        facts = selection.facts
+        self._leaves = facts.codes("profile").astype(np.int64)
+        self._size = max([*selection.lookups.profiles, int(self._leaves.max(initial=0))]) + 1
+        self._channels = self._by_leaf(facts.codes("channel"), len(CHANNELS))
+        self._views = np.bincount(self._leaves, facts.codes("views"), self._size)
+
+    def _by_leaf(self, codes: Codes, width: int) -> Longs:
+        cells = np.bincount(self._leaves * width + codes, minlength=self._size * width)
+        return cells.reshape(-1, width)
+
+    def of(self, leaves: Sequence[int], urls: Weights) -> str:
+        """How they arrive, what they read."""
+        channels = self._channels[leaves].sum(axis=0)
+        if not (sessions := int(channels.sum())):
+            return ""
+        depth = wording.decimal(self._views[leaves].sum() / sessions, 1)
+        parts = [*self._arrival(channels), f"they view {depth} pages a session{_reading(urls)}"]
+        sentence = "; ".join(parts)
+        return f"{sentence[0].upper()}{sentence[1:]}."
+
+    def _arrival(self, channels: Longs) -> list[str]:
+        names, overall = list(CHANNELS), self._channels.sum(axis=0)
+        if overall[names.index("direct")] == overall.sum():
+            return []  # the log may have no referrers
+        share = wording.percent(channels.max() / channels.sum())
+        return [f"{share} come {ARRIVALS[names[channels.argmax()]]}"]
+
+
+def _reading(urls: Weights) -> str:
+    """The home page says little, unless it is all that they read."""
+    pages = [url for url in heaviest_first(urls) if url != "/"]
+    if not pages or (urls[pages[0]] < urls.get("/", 0) / 10):
+        return ", mostly the home page" if urls else ""
+    main = [url for url in pages if urls[url] >= MAIN_SHARE]
+    listed = " and ".join(map(_named, (main or pages)[:MOST_PAGES]))
+    return f", {'mostly' if main else 'such as'} {listed}"
+
+
+def _named(url: str) -> str:
+    if title := shown_titles().get(url):
+        return f"“{wording.shorten(title, LONGEST_PAGE)}”"
+    return wording.shorten(url, LONGEST_PAGE)
