@@ -33,7 +33,7 @@ def report_html(selection: Selection, shares: Shares | None, study: Study | None
         "busiest": max(sessions, default=0),
         "shares": shares,
         "profiles": _profiles(shares) if shares else [],
-        "changes": summary.changes.against_before[:ROWS],
+        "changes": summary.changes.headlines,
         "study": study,
         "links": best_links(study)[:ROWS],
         "pages": _top(page_list(selection), "views"),

@@ -16,12 +16,14 @@ from profiling.core.facts.filters import Filter, to_query
 from profiling.core.profiles import REST
 from profiling.models.runs import Profile
 from profiling.queries.selection import Selection
+from profiling.queries.titles import shown_titles
 
 DAYS_TO_JUDGE = 21  # with fewer, only what came from nothing or went to nothing is found
 DAYS_TO_NOTICE = 3
 LOOK_BACK, LOOK_AHEAD = timedelta(112), timedelta(56)  # bound the work on a site with a long past
 FEW_SESSIONS = 3  # a day; fewer are given with a decimal
 LONGEST_NAME = 80
+MOST_HEADLINES = 10
 BEFORE = "{daily_before} sessions a day ({share_before} of all)"
 AFTER = "{daily_after} sessions a day ({share_after} of all)"
 MOVED = "from {daily_before} to {daily_after} sessions a day ({share_before} to {share_after})"
@@ -29,7 +31,7 @@ NEWS = {
     "new": "appeared on {since}, with about " + AFTER + ".",
     "growing": "began to grow around {since}. By {day} it had gone " + MOVED + ".",
     "fading": "began to fade around {since}. By {day} it had gone " + MOVED + ".",
-    "gone": "has been gone since {since}. It had about " + BEFORE + ".",
+    "gone": "stopped on {since}, after about " + BEFORE + ".",
     "back": "came back on {since}, with about " + AFTER + ".",
     "burst": "had a burst {during}: {sessions} sessions, against a usual {daily_before} a day.",
 }
@@ -42,6 +44,7 @@ class ListedCause:
     dimension: str
     value: str
     part: float
+    is_rise: bool
     query: str  # of the address that shows these sessions
 
     @property
@@ -50,9 +53,8 @@ class ListedCause:
 
     @property
     def lead(self) -> str:
-        return (
-            f"{wording.percent(round(self.part, 2))} of that is sessions {CAUSES[self.dimension]}"
-        )
+        part, way = wording.percent(round(self.part, 2)), "rise" if self.is_rise else "fall"
+        return f"{part} of the {way} is in sessions {CAUSES[self.dimension]}"
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,12 @@ class Changes:
             each for each in self._so_far if first < each.since <= each.day < self.period.first
         ]
         return sorted(self.in_period + earlier, key=self._sessions_moved, reverse=True)
+
+    @property
+    def headlines(self) -> list[ListedChange]:
+        """The largest of those, the latest first: what went and came back must not read as gone."""
+        largest = self.against_before[:MOST_HEADLINES]
+        return sorted(largest, key=lambda each: each.since, reverse=True)
 
     @cached_property
     def moves(self) -> set[tuple[int, bool]]:
@@ -260,7 +268,9 @@ class Changes:
             daily_after=daily_after,
             sessions=found["sessions"],
             causes=[
-                ListedCause(name, value, part, query(Filter(name, value)))
+                ListedCause(
+                    name, value, part, daily_after > daily_before, query(Filter(name, value))
+                )
                 for name, value, part in found["causes"]
             ],
             query=query(),
@@ -268,7 +278,7 @@ class Changes:
 
 
 def _name(value: str) -> str:
-    return wording.shorten(value, LONGEST_NAME) or "no referrer"
+    return wording.shorten(shown_titles().get(value, value), LONGEST_NAME) or "no referrer"
 
 
 def _sessions(daily: float) -> str:
