@@ -51,7 +51,9 @@ def test_several_uploads_in_a_row_cause_one_run(site, monkeypatch):
     follow_ups.sessions_changed(site)
     assert list(startable(WORKER)) == [last]
     cancel(last)
-    assert kinds(startable(WORKER)) == [Kind.TRACK, Kind.AUTO_RUN]
+    assert kinds(startable(WORKER)) == [Kind.TRACK]  # the run takes in the groups that it finds
+    Job.objects.filter(kind=Kind.TRACK).update(state="done")
+    assert kinds(startable(WORKER)) == [Kind.AUTO_RUN]
 
 
 def let_pass(seconds):
@@ -65,12 +67,16 @@ def test_a_stream_of_uploads_does_not_starve_the_updates(site):
         follow_ups.sessions_changed(site)
         enqueue(Kind.INGEST, site, number)
         let_pass(1)
+    assert Kind.TRACK in kinds(startable(WORKER))
+    Job.objects.filter(kind=Kind.TRACK).update(state="done")
+    follow_ups.sessions_changed(site)
+    let_pass(follow_ups.QUIET_SECONDS + 1)
     assert Kind.AUTO_RUN in kinds(startable(WORKER))
     claim(Job.objects.get(kind=Kind.AUTO_RUN).pk)
     follow_ups.sessions_changed(site)
     let_pass(3)
     Job.objects.filter(kind=Kind.AUTO_RUN, state="running").update(state="done")
-    assert Kind.TRACK in kinds(startable(WORKER))
+    assert Kind.RECOMMEND in kinds(startable(WORKER))
 
 
 @pytest.mark.parametrize(("updates", "took", "rest"), [(4, 1, 2), (5, 1, 60), (5, 100, 400)])
