@@ -14,6 +14,7 @@ from profiling.queries.trends import memory_days
 from profiling.services.intake.uploads import receive
 from profiling.services.trends.memory import set_memory
 from tests.support.api import caller_of
+from tests.support.dashboard import BIKES, HATS, SHOP, log_of, publish, upload
 from tests.support.traffic import traffic
 
 
@@ -156,3 +157,14 @@ def test_the_api_gives_the_change_of_a_profile_of_the_tree(fill, site, owner):
     mined = {each["id"]: each for each in api.get("/api/v1/profiles").json()["profiles"]}
     assert (change["kind"], change["since"]) == ("new", "2026-03-20")
     assert sum(daily["sessions"]) == mined[daily["id"]]["sessions"]
+
+
+def test_a_pages_burst_leads_to_its_sessions(client, get, site, run_jobs):
+    days = [[BIKES] * 20 + [HATS] * 20 for _ in range(24)]
+    days[12] += [["/sale"]] * 76
+    upload(site, run_jobs, log_of(days))
+    publish(site, SHOP)
+    [burst] = get("trends").context["news"].in_period
+    assert "burst on 13 Mar 2026: 76 sessions" in burst.sentence
+    page = client.get(f"{reverse('overview', args=[site.slug])}?{burst.query}")
+    assert page.context["summary"].now.sessions == 76
