@@ -106,6 +106,23 @@ def _log_format(text: str) -> list[str]:
     return [text]
 
 
+def goal_pattern(text: str, hosts: Hosts) -> str:
+    """To be matched against the names of pages, which leave out the busiest host.
+
+    >>> goal_pattern("https://www.example.com/caf%C3%A9/*", ["example.com"])
+    '/café/*'
+    """
+    if len(text) > MAX_ENTRY_LENGTH or not text.isprintable():
+        raise InputError(f"A pattern is printable text of up to {MAX_ENTRY_LENGTH} characters.")
+    host, local = _split_url(text, hosts)
+    return ("" if _is_main(host, hosts) else host) + (local or "/")
+
+
+def _is_main(host: str, hosts: Hosts) -> bool:
+    """Whether its pages are named by their paths alone."""
+    return not hosts or host == hosts[0] or _goes_unnamed(host, hosts)
+
+
 def _page_pattern(text: str, hosts: Hosts) -> str:
     host, local = _split_url(text, hosts)
     if host and _goes_unnamed(host, hosts):
@@ -127,7 +144,7 @@ def _merge(text: str, hosts: Hosts) -> list[tuple[str, str]]:
     host, local = _split_url(sides[1], hosts)
     if "*" in host + local:
         raise InputError(f"“{sides[1]}” must be one page: a * after the arrow is not filled in.")
-    is_main = not hosts or host == hosts[0] or _goes_unnamed(host, hosts)  # its pages are paths
+    is_main = _is_main(host, hosts)
     return [(_page_pattern(sides[0], hosts), ("" if is_main else host) + (local or "/"))]
 
 

@@ -14,8 +14,10 @@ from profiling.core.errors import InputError
 from profiling.core.facts.dimensions import NO_PROFILE, UNASSIGNED, dimension_named
 from profiling.core.facts.filters import Filters, apply_filters
 from profiling.core.facts.table import Facts
+from profiling.core.goals.goal import Goal
 from profiling.models.runs import Profile, Run
 from profiling.models.sites import Site
+from profiling.queries.goals import site_goals
 from profiling.queries.period import DAY, Period
 from profiling.queries.sessions import first_session_time, last_request_time
 from profiling.queries.store import Store
@@ -34,6 +36,10 @@ class Lookups:
         """By number, in reading order."""
         rows = self.run.profiles.defer("prototypes", "variances") if self.run else ()
         return {profile.number: profile for profile in rows}
+
+    @cached_property
+    def goals(self) -> list[Goal]:
+        return site_goals(self.site)
 
     def leaves_of(self, profile: str) -> list[int]:
         found = {self._number_of(profile)}

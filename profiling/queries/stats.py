@@ -9,6 +9,7 @@ import polars as pl
 from profiling.core.errors import InputError
 from profiling.core.facts.dimensions import dimension_named
 from profiling.core.facts.filters import Filter, Filters
+from profiling.core.goals.goal import PAGE, Step
 from profiling.models.sites import Site
 from profiling.queries.period import site_period
 from profiling.queries.runs import current_run
@@ -30,7 +31,10 @@ def site_stats(
     selection = Selection.of(site, period, run, filters)
     converted = np.zeros(len(selection.facts), np.bool_)
     if goal:
-        converted = selection.facts.opened(Filter.checked("page", goal).value)
+        names = {each.name.casefold() for each in selection.lookups.goals}
+        is_page = goal.casefold() not in names and Step.parse(goal).kind == PAGE
+        asked = Filter.checked("page" if is_page else "goal", goal)
+        converted = asked.dimension.keeps(selection.facts, asked.value, selection.lookups)
     rows = selection.split(by, converted=converted).select(COLUMNS)
     if dimension.needs_run:
         names = [dimension.label(value, selection.lookups) for value in rows["value"]]

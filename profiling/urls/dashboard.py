@@ -3,6 +3,8 @@ from django.urls import path, re_path
 from profiling.views.dashboard import (
     crawlers,
     errors,
+    goal_forms,
+    goals,
     overview,
     pages,
     profile,
@@ -27,6 +29,9 @@ site_patterns = [
         sessions.session,
         name="session",
     ),
+    path("pages/goals/", goals.goals, name="goals"),
+    path("pages/goals/edit/", goal_forms.edit, name="goal-edit"),
+    path("pages/goals/delete/", goal_forms.delete, name="goal-delete"),
     path("pages/", pages.pages, name="pages"),
     path("pages/one/", pages.page, name="page"),
     path("pages/errors/", errors.errors, name="errors"),

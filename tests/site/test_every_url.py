@@ -28,7 +28,7 @@ FOR_VIEWERS = {
     *("recommendations", "profile-recommendations", "try-session", "recommendation-evaluation"),
     *("recommendations-by-page-csv", "recommendations-by-profile-csv"),
     *("runs", "run", "run-compare", "run-evaluation", "uploads", "upload", "robots"),
-    *("jobs", "job-activity", "job-progress", "site-leave", "titles"),
+    *("jobs", "job-activity", "job-progress", "site-leave", "titles", "goals"),
 }
 POSTS_FOR_VIEWERS = {"study-new"}
 ROUTES = list(routes())

@@ -14,7 +14,10 @@ from profiling.core.facts.table import Frames
 
 BLOCK_SESSIONS = 100_000  # bounds what one new day makes stale
 QUARTER_HOUR = HOUR_SECONDS // 4  # every zone is a whole number of them from UTC
-STORED_COLUMNS = ["day", "visitor", "time", "url", "referrer", "utm", "ad_click", "device", "first"]
+STORED_COLUMNS = [
+    *("day", "visitor", "time", "url", "referrer", "utm", "ad_click", "device", "first"),
+    "actions",
+]
 
 
 def plan_blocks(sessions: Mapping[date, int]) -> list[list[date]]:
@@ -49,7 +52,7 @@ def make_block(stored: pl.DataFrame, zone: ZoneInfo) -> Frames:
         entry="url",
         exit=tails["url"],
     )
-    return Frames(sessions.rechunk(), stored.select(page="url").rechunk())
+    return Frames(sessions.rechunk(), stored.select("actions", page="url").rechunk())
 
 
 def _hours(times: Longs, zone: ZoneInfo) -> pl.Series:

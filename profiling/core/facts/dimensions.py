@@ -18,6 +18,7 @@ from profiling.core.arrays import Flags, Longs
 from profiling.core.errors import InputError
 from profiling.core.facts.channels import CHANNELS
 from profiling.core.facts.table import Codes, Facts, texts
+from profiling.core.goals.goal import Goal, find_goal
 from profiling.core.sessions.days import to_day
 
 UNASSIGNED = 0
@@ -31,6 +32,9 @@ class Context(Protocol):
         """Of the profile that has this number or name."""
 
     def title_of(self, profile: str) -> str: ...
+
+    @property
+    def goals(self) -> list[Goal]: ...
 
 
 @dataclass(frozen=True)
@@ -153,6 +157,28 @@ class Profile(Dimension):
         return pl.Series(codes).cast(pl.String)
 
 
+class AnyGoal(Dimension):
+    """The goals that a session reached. A filter also takes a step, such as `POST /order`."""
+
+    has_several = True
+
+    def label(self, value: str, context: Context) -> str:
+        return find_goal(context.goals, value).name
+
+    def keeps(self, facts: Facts, value: str, context: Context) -> Flags:
+        return find_goal(context.goals, value).target.reached(facts)
+
+    def split(self, facts: Facts, context: Context, converted: Flags | None = None) -> pl.DataFrame:
+        rows = []
+        for goal in context.goals:
+            own = facts.filter(reached := goal.target.reached(facts))
+            both = 0 if converted is None else int(converted[reached].sum())
+            rows.append((goal.name, len(own), own.visitors, int(own.codes("views").sum()), both))
+        counts = dict.fromkeys(("sessions", "visitors", "page_views", "conversions"), pl.Int64)
+        split = pl.DataFrame(rows, {"value": pl.String, **counts}, orient="row")
+        return split.drop("conversions") if converted is None else split
+
+
 def in_leaves(facts: Facts, leaves: list[int]) -> Flags:
     return facts.column("profile").is_in(leaves).to_numpy()
 
@@ -170,6 +196,7 @@ DIMENSIONS = {
         OnePage("entry", "First page"),
         OnePage("exit", "Last page"),
         Profile("profile", "Profile"),
+        AnyGoal("goal", "Goal"),
         Day("day", "Day"),
     )
 }

@@ -25,6 +25,7 @@ from profiling.core.robots.crawls import count_crawls
 from profiling.core.robots.crowds import count_agents, count_sources
 from profiling.core.robots.history import history_of
 from profiling.core.rules import Rules
+from profiling.core.sessions.actions import find_actions
 from profiling.core.sessions.anonymising import anonymise
 from profiling.core.sessions.attribution import campaign_tags
 from profiling.core.sessions.classification import Classification
@@ -44,6 +45,7 @@ class DaySummary:
     pages: Pages
     visitors: pl.DataFrame
     views: pl.DataFrame  # of those who may be people, in order
+    actions: pl.DataFrame  # their downloads and successful POSTs
     failures: pl.DataFrame  # their errors and redirects
     tallies: pl.DataFrame  # of all other lines: visitor, file, outcome, is_fixed, requests
     repeats: pl.DataFrame  # day, file, requests
@@ -88,6 +90,7 @@ def summarise_days(
         pages=pages,
         visitors=visitors,
         views=views,
+        actions=find_actions(found, rows.is_open),
         failures=rows.failures(),
         tallies=rows.tallies(files),
         repeats=repeats.group_by("day", "file").len("requests"),

@@ -17,6 +17,7 @@ from profiling.core.robots.crawls import name_crawls
 from profiling.core.robots.history import with_history
 from profiling.core.robots.signals import judge_in_context
 from profiling.core.rules import Rules
+from profiling.core.sessions.actions import actions_of
 from profiling.core.sessions.day_summary import DaySummary
 from profiling.core.sessions.inferred import InferredRules
 from profiling.core.sessions.stored import NO_VIEWS
@@ -74,7 +75,8 @@ def settle(
 
     who = visitors.select("agent", "basis", "device")[views["visitor"]]
     clicked = named(views, "time", "utm", "ad_click", url=urls["url"].gather(views["page"]))
-    page_views = by_day(clicked.hstack(who).select(NO_VIEWS.columns))
+    actions = actions_of(views, summary.actions, inferred.main_host, rules.timeout_minutes)
+    page_views = by_day(clicked.hstack(who).with_columns(actions=actions).select(NO_VIEWS.columns))
     errors = failures.filter(c("status") >= 400)
     requested = urls["requested"]
     frames = {

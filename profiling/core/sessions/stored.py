@@ -1,6 +1,7 @@
 """Sessions as columns of page views: how they are kept, and what is read from them."""
 
 from collections.abc import Iterable
+from enum import StrEnum
 
 import numpy as np
 import polars as pl
@@ -20,6 +21,7 @@ NO_SESSIONS = pl.DataFrame(
         "referrer": pl.Categorical(),  # the other site that it came from, or nothing
         "utm": pl.Categorical(),  # see `attribution.campaign_tags`
         "ad_click": pl.Boolean,
+        "actions": pl.Categorical(),  # the downloads and POSTs that followed it: see `Act`
         "agent": pl.Categorical(),
         "basis": pl.Int8,
         "device": DEVICES,
@@ -27,6 +29,15 @@ NO_SESSIONS = pl.DataFrame(
     }
 )
 NO_VIEWS = NO_SESSIONS.drop("first")
+SEPARATOR = "\n"  # of actions. In a URL it stays encoded.
+
+
+class Act(StrEnum):
+    """The letter before an action's URL."""
+
+    DOWNLOAD = "D"
+    POST = "P"
+    AUTOMATIC = "A"  # a POST that came as its page loaded
 
 
 def unpack_sessions(

@@ -15,6 +15,8 @@ from profiling.core.visitors.networks import hash_clients
 
 NOT_FROZEN = -1
 TEXTS = ("agent", "host", "target", "referrer")
+# Where one URL takes many kinds of POST, this tells an order from a heartbeat.
+_ACTION = r"^[^?]*\?(?:[^#]*?&)??((?:wc-ajax|action)=[A-Za-z_-]{1,40})(?:&|$)"
 
 
 class Method(IntEnum):
@@ -146,10 +148,12 @@ def _headers(requests: Requests) -> np.ndarray:
 
 
 def _without_queries_in(urls: Coded, rows: np.ndarray) -> Coded:
+    """But for a parameter that names an action."""
     if not len(rows):
         return urls
     cut = _compact(urls.take(rows))
-    cut = cut.renamed(cut.values.str.splitn("?", 2).struct[0])
+    action = ("?" + cut.values.str.extract(_ACTION)).fill_null("")
+    cut = cut.renamed(cut.values.str.splitn("?", 2).struct[0] + action)
     codes = urls.codes.copy()
     codes[rows] = len(urls.values) + cut.codes
     return _compact(Coded.merged(codes, pl.concat([urls.values, cut.values])))

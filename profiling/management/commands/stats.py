@@ -25,7 +25,9 @@ class Command(DatabaseCommand):
             help="Count only these sessions, or with != all others. A page may hold *.",
         )
         parser.add_argument(
-            "--goal", metavar="PATTERN", help="A session that opened such a page is a conversion."
+            "--goal",
+            metavar="PATTERN",
+            help="A session that opened such a page is a conversion. Or a goal's name.",
         )
         parser.add_argument("--from", metavar="DAY", help="Such as 2026-03-01. Default: the first.")
         parser.add_argument("--to", metavar="DAY", help="Included. Default: the last.")

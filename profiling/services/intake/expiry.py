@@ -33,6 +33,7 @@ from profiling.queries.lines import counted_chunks, site_key
 from profiling.queries.uploads import is_built_like, site_rules
 from profiling.services.database.blobs import sending_blobs
 from profiling.services.database.erasing import empty_journal
+from profiling.services.goals import mask_goals
 from profiling.services.intake.chunks import COMPRESSION_LEVEL
 from profiling.services.intake.masking import mask_notices, mask_runs
 from profiling.services.intake.parsing import PART_CHUNKS, parse_chunks, parse_setting
@@ -164,5 +165,6 @@ def _mask_pages(site: Site) -> None:
         mask_runs(site)
         mask_notices(site)
         mask_titles(site)
+        mask_goals(site)
         if site.days.exists() and not is_built_like(site, rules):
             enqueue(Job.Kind.REBUILD, site)

@@ -10,6 +10,7 @@ from profiling.queries.summary import Summary
 from profiling.queries.traffic import by_hour
 from profiling.views.common.addresses import asked_choice, between
 from profiling.views.dashboard.board import Dashboard, dashboard_view
+from profiling.views.dashboard.goals import goal_card
 from profiling.views.dashboard.share_tables import SHORT, profile_table
 from profiling.views.dashboard.splits import split_cards
 
@@ -39,6 +40,7 @@ def overview(board: Dashboard) -> HttpResponseBase:
         study=study,
         links=best_links(study)[:LINKS],
         **(_who(board, board.shares) if board.shares else {}),
+        **goal_card(board),
         **split_cards(board, board.selection.facts),
     )
 

@@ -1,0 +1,106 @@
+"""Who reaches a goal, among a selection's sessions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from profiling.core.arrays import Flags
+from profiling.core.facts.dimensions import DIMENSIONS
+from profiling.core.goals.funnels import follow, usual_steps
+from profiling.core.goals.goal import Goal
+from profiling.core.goals.proposing import propose
+from profiling.core.goals.rates import with_rates
+from profiling.queries.comparing import ratio
+from profiling.queries.selection import Selection
+from profiling.queries.shares import Shares
+
+Row = dict[str, Any]
+
+
+def proposed_goals(selection: Selection) -> list[Goal]:
+    """Those that the site does not have yet."""
+    goals = selection.lookups.goals
+    targets, names = {each.target for each in goals}, {each.name.casefold() for each in goals}
+    return [
+        each
+        for each in propose(selection.facts)
+        if each.target not in targets and each.name.casefold() not in names
+    ]
+
+
+@dataclass
+class Conversions:
+    selection: Selection
+    goal: Goal
+
+    @cached_property
+    def converted(self) -> Flags:
+        return self.goal.target.reached(self.selection.facts)
+
+    @cached_property
+    def total(self) -> Row:
+        facts = self.selection.facts
+        counts = {"sessions": len(facts), "conversions": int(self.converted.sum())}
+        return with_rates(pl.DataFrame([counts])).row(0, named=True) | {
+            "name": self.goal.name,
+            "target": str(self.goal.target),
+            "visitors": facts.filter(self.converted).visitors,
+            "goal": self.goal,
+        }
+
+    def by(self, name: str) -> pl.DataFrame:
+        dimension, lookups = DIMENSIONS[name], self.selection.lookups
+        rows = self.selection.split(name, converted=self.converted)
+        labels = [dimension.label(value, lookups) for value in rows["value"]]
+        return self._ranked(rows.with_columns(name=pl.Series(labels, dtype=pl.String)))
+
+    def by_profile(self, shares: Shares) -> list[Row]:
+        """The broad profiles, which have enough sessions to tell apart."""
+        listed = [*(shares.interests or [*shares.main(), *shares.landings]), shares.unassigned]
+        leaves = self.selection.facts.codes("profile")[self.converted]
+        counts = np.bincount(leaves, minlength=max(shares.by_number) + 1)
+        rows = [
+            (each.number, each.sessions, int(counts[[leaf.number for leaf in each.leaves]].sum()))
+            for each in listed
+            if each.sessions
+        ]
+        schema = dict.fromkeys(("number", "sessions", "conversions"), pl.Int64)
+        ranked = self._ranked(pl.DataFrame(rows, schema, orient="row")).to_dicts()
+        named = ((row, shares.by_number[row["number"]]) for row in ranked)
+        return [row | {"profile": share, "name": share.title} for row, share in named]
+
+    def _ranked(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """By the rate that each has at least, so that one lucky session does not come first."""
+        usual = self.total["rate"] or 0
+        verdict = pl.when(pl.col("low") > usual).then(pl.lit("higher"))
+        verdict = verdict.when(pl.col("high") < usual).then(pl.lit("lower")).otherwise(pl.lit(""))
+        rated = with_rates(rows).with_columns(verdict=verdict)
+        return rated.sort("low", "sessions", descending=True, maintain_order=True)
+
+    @cached_property
+    def funnel(self) -> Sequence[Row]:
+        """Through the goal's own steps, or else the usual ones. Empty if there are none."""
+        facts, target = self.selection.facts, self.goal.target
+        steps = self.goal.steps or usual_steps(facts, target)
+        stages = follow(facts, [*steps, target]) if steps else []
+        worst = max(stages, key=lambda stage: stage.lost, default=None)
+        return [
+            stage._asdict()
+            | {
+                "step": str(stage.step),
+                "share": ratio(stage.sessions, stages[0].sessions),
+                "lost": None if stage is stages[-1] else stage.lost,
+                "loss": None if stage is stages[-1] else ratio(stage.lost, stage.sessions),
+                "is_worst": stage is worst and stage.lost > 0,
+            }
+            for stage in stages
+        ]
+
+    @property
+    def by_other_ways(self) -> int:
+        """The conversions that did not take every step of the funnel."""
+        return int(self.total["conversions"] - self.funnel[-1]["sessions"])

@@ -1,0 +1,105 @@
+"""Goals with who reaches them, and the overview's card of the same."""
+
+from typing import Any
+
+from django.http import HttpResponseBase
+
+from profiling.core.facts.dimensions import DIMENSIONS
+from profiling.core.goals.goal import Goal
+from profiling.queries.conversions import Conversions, proposed_goals
+from profiling.queries.uploads import is_current
+from profiling.views.common.addresses import asked_choice
+from profiling.views.common.columns import SESSIONS, Column, buttons
+from profiling.views.common.tables import Table
+from profiling.views.dashboard.board import Dashboard, dashboard_view
+from profiling.views.dashboard.share_tables import SHORT
+
+SPLITS = {"channel": "Channels", "source": "Sources", "campaign": "Campaigns", "device": "Devices"}
+IN_CARD = 4  # goals, and profiles
+CONVERSIONS = Column("conversions", "Conversions", "number", help="Sessions that reached the goal")
+RATES = [
+    Column("rate", "Rate", "percent", template="goals/rate_cell.html"),
+    Column("low", "At least (95%)", "percent", visible=False),
+    Column("high", "At most (95%)", "percent", visible=False),
+]
+
+
+@dashboard_view("Goals")
+def goals(board: Dashboard) -> HttpResponseBase:
+    own, proposed = (
+        [Conversions(board.selection, goal) for goal in each]
+        for each in (board.selection.lookups.goals, proposed_goals(board.selection))
+    )
+    named = {each.goal.name: each for each in (*own, *proposed)}
+    shown = named.get(asked_choice(board.request, "show", named, next(iter(named), "")))
+    return board.show(
+        "goals/goals.html",
+        goals=_goal_table(board, "goals", own),
+        proposals=_goal_table(board, "proposals", proposed),
+        is_outdated=not is_current(board.site),
+        **(_details(board, shown) if shown else {}),
+    )
+
+
+def goal_card(board: Dashboard) -> dict[str, Any]:
+    """For `goals/card.html`. A site without goals gets the likeliest."""
+    goals: list[Goal] = board.selection.lookups.goals or proposed_goals(board.selection)[:1]
+    if not goals:
+        return {}
+    named = {goal.name: goal for goal in goals[:IN_CARD]}
+    goal = named[asked_choice(board.request, "show", named, goals[0].name)]
+    conversions = Conversions(board.selection, goal)
+    return {
+        "goal_names": list(named),
+        "conversions": conversions,
+        "converting": _profile_table(board, conversions, IN_CARD),
+        "converting_sources": _split_table(board, conversions, "channel", IN_CARD),
+    }
+
+
+def _details(board: Dashboard, conversions: Conversions) -> dict[str, Any]:
+    by = asked_choice(board.request, "by", SPLITS, "channel")
+    columns = [
+        Column("step", "Step", "url", sortable=False),
+        Column("sessions", "Sessions", "number", sortable=False),
+        Column("share", "Of the first", "bar", sortable=False),
+        Column("lost", "Lost", "number", template="goals/lost_cell.html", sortable=False),
+        Column("left", "What they did instead", template="goals/instead_cell.html", sortable=False),
+    ]
+    return {
+        "conversions": conversions,
+        "converting": _profile_table(board, conversions, SHORT),
+        "splits": SPLITS,
+        "by": by,
+        "converting_sources": _split_table(board, conversions, by, SHORT),
+        "funnel": board.table("funnel", conversions.funnel, columns),
+    }
+
+
+def _goal_table(board: Dashboard, name: str, goals: list[Conversions]) -> Table:
+    def only(row: dict[str, Any]) -> str:
+        return board.overview_of("goal", row["target" if row["goal"].is_proposed else "name"])
+
+    columns = [
+        Column("name", "Goal", href=lambda row: board.link("goals", show=row["name"]) + "#shown"),
+        Column("target", "Reached by", "url", funnel=only),
+        CONVERSIONS,
+        Column("visitors", "By visitors", "number"),
+        *RATES,
+        *([buttons("goals/actions_cell.html")] if board.request.is_owner else []),
+    ]
+    return board.table(name, [each.total for each in goals], columns)
+
+
+def _profile_table(board: Dashboard, conversions: Conversions, size: int) -> Table | None:
+    if board.shares is None:
+        return None
+    first = Column("profile", "Profile", "profile", lambda row: board.profile_link(row["profile"]))
+    rows = conversions.by_profile(board.shares)
+    return board.table("converting", rows, [first, SESSIONS, CONVERSIONS, *RATES], size=size)
+
+
+def _split_table(board: Dashboard, conversions: Conversions, by: str, size: int) -> Table:
+    first = Column("name", DIMENSIONS[by].title, "url", lambda r: board.bar.adding(by, r["value"]))
+    columns = [first, SESSIONS, CONVERSIONS, *RATES]
+    return board.table("converting-sources", conversions.by(by), columns, size=size)
