@@ -108,6 +108,7 @@ DATABASES = {"default": DATABASE | {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": T
 WEBMINE_LEASE_SECONDS = env.int("WEBMINE_LEASE_SECONDS", 60)  # silent for this long, a job is lost
 WEBMINE_REST_SECONDS = env.int("WEBMINE_REST_SECONDS", 60)  # between updates of a busy site
 WEBMINE_CACHE_MB = env.int("WEBMINE_CACHE_MB", 1024)  # of sessions, in each web process
+WEBMINE_COUNTRY_FILE = env.str("WEBMINE_COUNTRY_FILE", "")  # an .mmdb file
 WEBMINE_PORTION_SESSIONS = env.int("WEBMINE_PORTION_SESSIONS", 500_000)  # mined at once
 FOLDER_BROKER = "filesystem://localhost"
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or FOLDER_BROKER

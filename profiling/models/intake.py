@@ -15,6 +15,7 @@ class Intake(models.Model):
     rules = models.JSONField(default=dict)
     built_rules = models.JSONField(default=dict, help_text="What the stored days were built with.")
     is_outdated = models.BooleanField(default=False, help_text="An earlier release built them.")
+    country_file = models.TextField(db_default="", default="", help_text="Its digest, as built.")
     inferred = models.JSONField(default=dict, help_text="What the logs say of the whole site.")
 
     def __str__(self) -> str:

@@ -53,10 +53,8 @@ class Conversions:
         }
 
     def by(self, name: str) -> pl.DataFrame:
-        dimension, lookups = DIMENSIONS[name], self.selection.lookups
         rows = self.selection.split(name, converted=self.converted)
-        labels = [dimension.label(value, lookups) for value in rows["value"]]
-        return self._ranked(rows.with_columns(name=pl.Series(labels, dtype=pl.String)))
+        return self._ranked(rows.with_columns(name=DIMENSIONS[name].named()))
 
     def by_profile(self, shares: Shares) -> list[Row]:
         """The broad profiles, which have enough sessions to tell apart."""

@@ -10,10 +10,12 @@ from profiling.services.titles.settings import queue_fetches
 
 
 def tidy() -> None:
+    from profiling.services.intake.countries import queue_new_countries
     from profiling.services.intake.retention import queue_expiries
 
     queue_expiries()
     queue_fetches()
+    queue_new_countries()
     discard_abandoned()
     forget_old_jobs()
     forget_old_submissions()

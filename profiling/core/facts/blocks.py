@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from profiling.core.arrays import Longs
+from profiling.core.countries import codes_of
 from profiling.core.durations import HOUR_SECONDS
 from profiling.core.facts.channels import attribute
 from profiling.core.facts.table import Frames
@@ -16,7 +17,7 @@ BLOCK_SESSIONS = 100_000  # bounds what one new day makes stale
 QUARTER_HOUR = HOUR_SECONDS // 4  # every zone is a whole number of them from UTC
 STORED_COLUMNS = [
     *("day", "visitor", "time", "url", "referrer", "utm", "ad_click", "device", "first"),
-    "actions",
+    *("actions", "country"),
 ]
 
 
@@ -45,6 +46,7 @@ def make_block(stored: pl.DataFrame, zone: ZoneInfo) -> Frames:
         "visitor",
         "device",
         *attribute(heads),
+        country=codes_of(heads["country"]),
         start="time",
         hour=_hours(heads["time"].to_numpy(), zone),
         seconds=(tails["time"] - heads["time"]).cast(pl.Int32),

@@ -15,6 +15,7 @@ import numpy as np
 import polars as pl
 
 from profiling.core.arrays import Flags, Longs
+from profiling.core.countries import country_code, country_names
 from profiling.core.errors import InputError
 from profiling.core.facts.channels import CHANNELS
 from profiling.core.facts.table import Codes, Facts, texts
@@ -59,6 +60,10 @@ class Dimension:
     def label(self, value: str, context: Context) -> str:
         return self.labels.get(value, value) or self.blank
 
+    def named(self) -> pl.Expr:
+        """The `label` of each value in a split."""
+        return pl.col("value").replace({"": self.blank, **self.labels})
+
     def keeps(self, facts: Facts, value: str, context: Context) -> Flags:
         return (facts.column(self.name) == value).to_numpy()
 
@@ -101,6 +106,21 @@ class Day(Dimension):
 
     def _values(self, codes: Longs, facts: Facts) -> pl.Series:
         return pl.Series(codes + facts.codes("day")[:1]).cast(pl.Date).cast(pl.String)
+
+
+class Country(Dimension):
+    """A filter takes a code or a name."""
+
+    def clean(self, value: str) -> str:
+        if value and not country_code(value):
+            raise InputError("A country must be a code like DE, or its name in English.")
+        return country_code(value)
+
+    def label(self, value: str, context: Context) -> str:
+        return country_names().get(value, value) or self.blank
+
+    def named(self) -> pl.Expr:
+        return super().named().replace(country_names())
 
 
 class YesOrNo(Dimension):
@@ -190,6 +210,7 @@ DIMENSIONS = {
         Dimension("channel", "Channel", labels=CHANNELS),
         Dimension("source", "Source", blank="Direct, or not logged"),
         Dimension("campaign", "Campaign", blank="No campaign"),
+        Country("country", "Country", blank="Unknown"),
         Dimension("device", "Device", labels=DEVICES),
         YesOrNo("returning", "Visitor", labels={"no": "New", "yes": "Returning"}),
         AnyPage("page", "Page"),

@@ -18,7 +18,7 @@ NUMBERS = {
 }
 TEXTS = (
     *("client", "agent", "method", "host", "target", "referrer"),
-    *("content_type", "destination", "purpose"),
+    *("content_type", "destination", "purpose", "country"),
 )
 
 
@@ -52,6 +52,8 @@ class Requests:
     """Sec-Fetch-Dest. From Sec-Fetch-Mode alone it is "document" or "empty"."""
     purpose: Coded
     """Sec-Purpose or a forerunner of it, such as "prefetch;prerender"."""
+    country: Coded
+    """As it was logged: a code or a name."""
 
     def __len__(self) -> int:
         return len(self.line)

@@ -222,6 +222,7 @@ class _Rows:
             "time": self._times(self.shown) // SECOND_MS,
             "page": self.page[rows],
             "file": files[self.shown],
+            "country": self.lines.country[rows],
             "endpoint": self._endpoints.gather(self._endpoint[rows]),
             "is_document": found.traits[rows] & int(Trait.DOCUMENT) > 0,
             "is_clicked": is_late | clicks["has_led"] | ~self._may_be_background(rows),

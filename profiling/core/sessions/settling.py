@@ -74,7 +74,9 @@ def settle(
         )
 
     who = visitors.select("agent", "basis", "device")[views["visitor"]]
-    clicked = named(views, "time", "utm", "ad_click", url=urls["url"].gather(views["page"]))
+    clicked = named(
+        views, "time", "utm", "ad_click", "country", url=urls["url"].gather(views["page"])
+    )
     actions = actions_of(views, summary.actions, inferred.main_host, rules.timeout_minutes)
     page_views = by_day(clicked.hstack(who).with_columns(actions=actions).select(NO_VIEWS.columns))
     errors = failures.filter(c("status") >= 400)

@@ -25,6 +25,7 @@ NO_SESSIONS = pl.DataFrame(
         "agent": pl.Categorical(),
         "basis": pl.Int8,
         "device": DEVICES,
+        "country": pl.Int16,  # a place in `countries.CODES`
         "first": pl.Boolean,
     }
 )

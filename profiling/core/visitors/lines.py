@@ -11,6 +11,7 @@ from profiling.core.logs.coded import Coded
 from profiling.core.logs.requests import Requests
 from profiling.core.rules import NO_AGENT
 from profiling.core.visitors.hashing import hash_texts
+from profiling.core.visitors.locating import CountryFile, locate
 from profiling.core.visitors.networks import hash_clients
 
 NOT_FROZEN = -1
@@ -48,6 +49,7 @@ class Lines:
     address: np.ndarray  # keyed hashes: see `hash_clients`
     network: np.ndarray
     headers: np.ndarray
+    country: np.ndarray  # a place in `countries.CODES`
     frozen: np.ndarray  # the outcome that 0.2.0's retention fixed, as it kept too little to judge
     agent: Coded  # empty if the format has none
     host: Coded
@@ -55,7 +57,7 @@ class Lines:
     referrer: Coded
 
     @classmethod
-    def of(cls, requests: Requests, key: bytes) -> "Lines":
+    def of(cls, requests: Requests, key: bytes, countries: CountryFile | None = None) -> "Lines":
         clients, addresses, networks = hash_clients(requests.client.values, key)
         agents = hash_texts(requests.agent.values, key) << 32
         methods = [Method.__members__.get(name, Method.OTHER) for name in requests.method.values]
@@ -69,6 +71,7 @@ class Lines:
             address=addresses.take(requests.client.codes),
             network=networks.take(requests.client.codes),
             headers=_headers(requests),
+            country=locate(requests, countries),
             frozen=np.full(len(requests), NOT_FROZEN, np.int8),
             agent=_mark_unsent(requests.agent, requests.logs_agent),
             host=requests.host,
@@ -83,6 +86,8 @@ class Lines:
         if "network" not in cells:  # as 0.2.0 stored them
             cells["network"] = cells["address"].cast(pl.Int64)
             cells["headers"] = pl.zeros(len(cells["time"]), pl.Int8, eager=True)
+        if "country" not in cells:
+            cells["country"] = pl.zeros(len(cells["time"]), pl.Int16, eager=True)
         columns: dict = {field.name: cells[field.name].to_numpy() for field in fields(cls)}
         columns |= {name: Coded(columns[name], cells[f"{name}'s text"]) for name in TEXTS}
         return cls(**columns)

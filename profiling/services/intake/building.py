@@ -13,6 +13,7 @@ from profiling.models.intake import Chunk
 from profiling.models.sites import Site
 from profiling.queries.lines import StoredDays, StoredLog, describe
 from profiling.queries.uploads import is_built_like
+from profiling.services.intake.countries import has_old_countries
 
 
 @contextmanager
@@ -21,10 +22,10 @@ def building(
 ) -> Iterator[Build]:
     """What makes the site's days fit `chunks`, if only the lines of the `changed` days differ.
 
-    Every day is redone if `changed` is None or the rules are new.
+    Every day is redone if `changed` is None or the rules or the file of countries are new.
     """
     built = StoredDays(site)
-    if changed is None or not is_built_like(site, rules):
+    if changed is None or not is_built_like(site, rules) or has_old_countries(site):
         changed = {day for chunk in describe(chunks, rules.time_zone) for day in chunk.days}
         changed.update(built.days)
     with open_spill_file() as spill:

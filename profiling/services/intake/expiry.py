@@ -35,6 +35,7 @@ from profiling.services.database.blobs import sending_blobs
 from profiling.services.database.erasing import empty_journal
 from profiling.services.goals import mask_goals
 from profiling.services.intake.chunks import COMPRESSION_LEVEL
+from profiling.services.intake.countries import country_file
 from profiling.services.intake.masking import mask_notices, mask_runs
 from profiling.services.intake.parsing import PART_CHUNKS, parse_chunks, parse_setting
 from profiling.services.intake.publishing import summarise_upload
@@ -117,7 +118,7 @@ def _expire(
     )
     if erased.oldest_ms is None:
         return _expire(chunk, packed, None, site, rules, cutoff)
-    fresh = Lines.of(parsed.requests, site_key(site))
+    fresh = Lines.of(parsed.requests, site_key(site), country_file())
     old, kept = fresh.only(erased.requests), fresh.only(~erased.requests)
     earlier = lines.only(np.arange(len(lines)) < before.hours.total())
     # Their lines are left blank, and a blank line counts as ignored when the text is read again.

@@ -26,6 +26,7 @@ from profiling.models.sites import Site
 from profiling.queries.lines import site_key
 from profiling.queries.uploads import site_rules
 from profiling.services.database.blobs import sending_blobs
+from profiling.services.intake.countries import country_digest, country_file
 from profiling.services.jobs import Work
 
 PART_CHUNKS = 4  # parsed by one worker, and stored in one transaction
@@ -59,7 +60,12 @@ def has_workers() -> bool:
 
 
 def parse_setting(rules: Rules) -> str:
-    return f"{rules.time_zone} " + "\n\n".join(rules.log_formats)
+    """All that decides what a chunk's text is read as."""
+    return f"{rules.time_zone}{country_digest()} " + "\n\n".join(rules.log_formats)
+
+
+def are_parsed(chunks: QuerySet[Chunk], rules: Rules) -> bool:
+    return not _stale(chunks, rules).exists()
 
 
 def _stale(chunks: QuerySet[Chunk], rules: Rules) -> QuerySet[Chunk]:
@@ -119,8 +125,8 @@ def parse_again(stored: StoredText, site: Site, rules: Rules) -> Lines:
 def parse_chunk(chunk: Chunk, text: log_chunks.Chunk, site: Site, rules: Rules) -> Lines:
     """Fill in what the chunk's row says of its lines, and return them. Nothing is saved."""
     parsed = parse(text, rules.time_zone, rules.log_formats)
-    lines = Lines.of(parsed.requests, site_key(site))
-    chunk.parsed_with = parse_setting(rules)
+    chunk.parsed_with = parse_setting(rules)  # first, in case the file of countries is replaced
+    lines = Lines.of(parsed.requests, site_key(site), country_file())
     chunk.summary = summarise(parsed, lines, chunk.file_name).as_json()
     chunk.first_time, chunk.last_time = _span(lines)
     # Only an expiry dates the unreadable lines, so it must have a look.

@@ -19,7 +19,9 @@ from profiling.queries.lines import describe
 from profiling.queries.uploads import is_built_like
 from profiling.services import follow_ups
 from profiling.services.database.blobs import sending_blobs
+from profiling.services.intake.countries import country_digest
 from profiling.services.intake.day_rows import SESSION_FIELDS, DayRows, day_rows
+from profiling.services.intake.parsing import are_parsed
 from profiling.services.intake.session_rows import insert_sessions
 
 MOST_CHANGES_TOLD = 10
@@ -38,6 +40,8 @@ def publish(site: Site, build: Build, chunks: QuerySet[Chunk]) -> None:
     replacer.remove(emptied)
     replacer.recount_uploads()
     _record_inferred(site, build)
+    if are_parsed(chunks, build.rules):  # or the file was replaced during this job
+        Intake.objects.filter(site=site).update(country_file=country_digest())
     if has_new_rules or replacer.made_a_difference():
         follow_ups.sessions_changed(site)
 

@@ -13,8 +13,15 @@ from profiling.views.common.columns import SESSIONS, Column, buttons
 from profiling.views.common.tables import Table
 from profiling.views.dashboard.board import Dashboard, dashboard_view
 from profiling.views.dashboard.share_tables import SHORT
+from profiling.views.dashboard.splits import known_splits
 
-SPLITS = {"channel": "Channels", "source": "Sources", "campaign": "Campaigns", "device": "Devices"}
+SPLITS = {
+    "channel": "Channels",
+    "source": "Sources",
+    "campaign": "Campaigns",
+    "country": "Countries",
+    "device": "Devices",
+}
 IN_CARD = 4  # goals, and profiles
 CONVERSIONS = Column("conversions", "Conversions", "number", help="Sessions that reached the goal")
 RATES = [
@@ -58,7 +65,8 @@ def goal_card(board: Dashboard) -> dict[str, Any]:
 
 
 def _details(board: Dashboard, conversions: Conversions) -> dict[str, Any]:
-    by = asked_choice(board.request, "by", SPLITS, "channel")
+    splits = known_splits(SPLITS, board.selection.facts)
+    by = asked_choice(board.request, "by", splits, "channel")
     columns = [
         Column("step", "Step", "url", sortable=False),
         Column("sessions", "Sessions", "number", sortable=False),
@@ -69,7 +77,7 @@ def _details(board: Dashboard, conversions: Conversions) -> dict[str, Any]:
     return {
         "conversions": conversions,
         "converting": _profile_table(board, conversions, SHORT),
-        "splits": SPLITS,
+        "splits": splits,
         "by": by,
         "converting_sources": _split_table(board, conversions, by, SHORT),
         "funnel": board.table("funnel", conversions.funnel, columns),
@@ -100,6 +108,8 @@ def _profile_table(board: Dashboard, conversions: Conversions, size: int) -> Tab
 
 
 def _split_table(board: Dashboard, conversions: Conversions, by: str, size: int) -> Table:
-    first = Column("name", DIMENSIONS[by].title, "url", lambda r: board.bar.adding(by, r["value"]))
+    first = Column(
+        "name", DIMENSIONS[by].title, "value", lambda r: board.bar.adding(by, r["value"])
+    )
     columns = [first, SESSIONS, CONVERSIONS, *RATES]
     return board.table("converting-sources", conversions.by(by), columns, size=size)

@@ -2,8 +2,6 @@
 
 from typing import Any, NamedTuple
 
-import polars as pl
-
 from profiling.core.facts.dimensions import DIMENSIONS
 from profiling.core.facts.table import Facts
 from profiling.views.common.addresses import asked_choice
@@ -15,7 +13,12 @@ from profiling.views.dashboard.share_tables import breakdown
 CARDS = {  # by the name of its table: its title, and a tab for each dimension
     "sources": (
         "Where do they come from?",
-        {"channel": "Channels", "source": "Sources", "campaign": "Campaigns"},
+        {
+            "channel": "Channels",
+            "source": "Sources",
+            "campaign": "Campaigns",
+            "country": "Countries",
+        },
     ),
     "devices": ("Who are they?", {"device": "Devices", "returning": "New and returning"}),
 }
@@ -43,7 +46,15 @@ def split_cards(board: Dashboard, facts: Facts) -> dict[str, Any]:
     return {"splits": splits, **{f"{each.key}_table": each.table for each in splits}}
 
 
+def known_splits(tabs: dict[str, str], facts: Facts) -> dict[str, str]:
+    """Most logs name no country, and then it gets no tab."""
+    return {
+        name: tabs[name] for name in tabs if name != "country" or (facts.column(name) != "").any()
+    }
+
+
 def _split(board: Dashboard, facts: Facts, key: str, title: str, tabs: dict[str, str]) -> Split:
+    tabs = known_splits(tabs, facts)
     # After a click on a channel, the next question is which of its sources.
     settled = {each.name for each in board.selection.filters if not each.is_negated}
     usual = next((name for name in tabs if name not in settled), next(iter(tabs)))
@@ -55,8 +66,7 @@ def _split(board: Dashboard, facts: Facts, key: str, title: str, tabs: dict[str,
         query.pop(f"{key}-page", None)
         return Tab(name, tabs[name], f"?{query.urlencode()}", name == shown.name)
 
-    label = pl.col("value").replace({"": shown.blank, **shown.labels})
-    rows = board.selection.split(shown.name, facts).with_columns(name=label)
+    rows = board.selection.split(shown.name, facts).with_columns(name=shown.named())
     first = Column(
         "name", shown.title, "value", lambda row: board.bar.adding(shown.name, row["value"])
     )

@@ -30,6 +30,7 @@ class Field(IntEnum):
     VERDICT = 21  # the client, as the server that wrote the line has worked it out
     CDN_CLIENT = 22  # the same from a CDN, in a header
     REAL_IP = 23  # the same from the nearest proxy
+    COUNTRY = 24
 
 
 Meaning = tuple[Field, int]
@@ -93,6 +94,9 @@ NAMES = {
     Field.FETCH_MODE: _request_headers("sec_fetch_mode"),
     Field.PURPOSE: _request_headers("sec_purpose purpose x_sec_purpose x_purpose x_moz"),
     Field.ROUTER_PREFETCH: _request_headers("next_router_prefetch"),
+    Field.COUNTRY: _request_headers("cf_ipcountry cloudfront_viewer_country")
+    + """ client_country c_country geoip2_data_country_code geoip2_country_code geoip_country_code
+        geoip_city_country_code country_code country_iso_code country country_name""",
 }
 """Where a line has several names of one field, the earliest here wins."""
 

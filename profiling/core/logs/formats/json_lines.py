@@ -37,7 +37,14 @@ NESTED = {
     **dict.fromkeys(("resp_headers", "response_headers", "responseheaders"), RESPONSE_HEADERS),
 }
 """The objects whose keys count. Others describe back ends or TLS."""
-OF_HEADERS = (Field.AGENT, Field.REFERRER, Field.HOST, *PROXY_HEADERS, *REQUEST_HINTS)
+OF_HEADERS = (
+    Field.AGENT,
+    Field.REFERRER,
+    Field.HOST,
+    Field.COUNTRY,
+    *PROXY_HEADERS,
+    *REQUEST_HINTS,
+)
 NOT_CLIENTS = {"user", "userid", "clientid", "session", "sessionid"}
 """A table may name its visitors so. In a server's log most lines have no such value."""
 KEYS = (

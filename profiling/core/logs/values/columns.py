@@ -45,6 +45,7 @@ def build_requests(matches: Matches, zone: str) -> Requests:
         content_type=column(Field.CONTENT_TYPE, _media_types),
         destination=_header(matches, Field.DESTINATION, Field.FETCH_MODE, _destinations),
         purpose=_header(matches, Field.PURPOSE, Field.ROUTER_PREFETCH, _purposes),
+        country=column(Field.COUNTRY),
     )
 
 

@@ -9,7 +9,7 @@ from profiling.core.logs.formats.format import Found
 from profiling.core.logs.scan.keys import key_table
 from profiling.core.logs.scan.trailers import read_trailers
 
-NAMED = (Field.CDN_CLIENT, Field.REAL_IP, *HINTS)
+NAMED = (Field.CDN_CLIENT, Field.REAL_IP, Field.COUNTRY, *HINTS)
 SLOTS = (Field.OTHER, Field.HOST, *NAMED)
 KEYS = {name: known for name, known in RANKED.items() if known[0] in NAMED} | {
     name: RANKED[name] for name in ("host", "vhost")
