@@ -74,8 +74,8 @@ class Conversions:
     def _ranked(self, rows: pl.DataFrame) -> pl.DataFrame:
         """By the rate that each has at least, so that one lucky session does not come first."""
         usual = self.total["rate"] or 0
-        verdict = pl.when(pl.col("low") > usual).then(pl.lit("higher"))
-        verdict = verdict.when(pl.col("high") < usual).then(pl.lit("lower")).otherwise(pl.lit(""))
+        higher = pl.when(pl.col("low") > usual).then(pl.lit("higher"))
+        verdict = higher.when(pl.col("high") < usual).then(pl.lit("lower")).otherwise(pl.lit(""))
         rated = with_rates(rows).with_columns(verdict=verdict)
         return rated.sort("low", "sessions", descending=True, maintain_order=True)
 

@@ -31,8 +31,8 @@ def site_stats(
     selection = Selection.of(site, period, run, filters)
     converted = np.zeros(len(selection.facts), np.bool_)
     if goal:
-        names = {each.name.casefold() for each in selection.lookups.goals}
-        is_page = goal.casefold() not in names and Step.parse(goal).kind == PAGE
+        goals = {each.name.casefold() for each in selection.lookups.goals}
+        is_page = goal.casefold() not in goals and Step.parse(goal).kind == PAGE
         asked = Filter.checked("page" if is_page else "goal", goal)
         converted = asked.dimension.keeps(selection.facts, asked.value, selection.lookups)
     rows = selection.split(by, converted=converted).select(COLUMNS)

@@ -11,7 +11,7 @@ from profiling.models.jobs import Job
 from profiling.models.sites import Site
 from profiling.services import jobs
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 def country_file() -> CountryFile | None:
@@ -35,7 +35,7 @@ def queue_new_countries() -> None:
     try:
         behind = Intake.objects.exclude(country_file=country_digest())
     except InputError as error:
-        log.warning("%s", error)
+        logger.warning("%s", error)
         return
     for intake in behind.select_related("site"):
         if Day.objects.filter(site=intake.site).exists():
