@@ -72,7 +72,14 @@ def usual_steps(facts: Facts, target: Step) -> list[Step]:
         }
     ).unique(["session", "page"], keep="first")
     pages = before.group_by("page").agg(pl.len(), pl.col("place").median())
-    usual = pages.filter(pl.col("len") >= max(FEWEST_CONVERSIONS, USUAL_SHARE * len(sessions)))
+    enough = max(FEWEST_CONVERSIONS, USUAL_SHARE * len(sessions))
+    usual = pages.filter(pl.col("len") >= enough)
     named = usual.with_columns(page=texts(usual["page"].to_numpy()))
     best = named.sort("len", "page", descending=[True, False]).head(USUAL_STEPS)
-    return [Step(PAGE, page) for page in best.sort("place", "page")["page"]]
+    converting = facts.filter(np.bincount(sessions, minlength=len(facts)) > 0)
+    # Two usual pages may be on different ways to the target.
+    for count in range(len(best), 0, -1):
+        steps = [Step(PAGE, page) for page in best[:count].sort("place", "page")["page"]]
+        if follow(converting, [*steps, target])[-1].sessions >= enough:
+            return steps
+    return []

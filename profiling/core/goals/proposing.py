@@ -9,6 +9,9 @@ from profiling.core.sessions.stored import Act
 
 MOST_PROPOSALS, MOST_OF_A_NAME = 8, 3
 LONGEST_PATTERN = 80
+BY_HAND = {True: 0.5, False: 0.9}
+"""The share of a POST's uses that must come after its page has loaded, by whether its name tells
+what it is. A slow page sends many of its own that late."""
 
 _PAGES = [  # a name, its rank, and a whole part of a path, so that a post of thanks is none
     ("Order placed", 0, r"order[-_]?(?:received|complete|confirm\w*|success)|checkout/success"),
@@ -93,9 +96,14 @@ def _posts(actions: pl.DataFrame) -> list[pl.DataFrame]:
         .str.replace_all(r"/(?:\d+|[0-9a-fA-F-]{16,})\b", "/*")
     )
     by_hand = c("uses").filter(c("act") == Act.POST.value).sum()
-    posts = posts.filter((2 * by_hand > c("uses").sum()).over("pattern"))
+    posts = posts.with_columns(by_hand=(by_hand / c("uses").sum()).over("pattern"))
     return [
-        _summed(posts.filter(url.str.contains(words)), POST, name, rank)
+        _summed(
+            posts.filter(url.str.contains(words), c("by_hand") > BY_HAND[bool(words)]),
+            POST,
+            name,
+            rank,
+        )
         for name, rank, words in _POSTS
     ]
 

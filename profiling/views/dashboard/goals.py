@@ -1,11 +1,11 @@
 """Goals with who reaches them, and the overview's card of the same."""
 
+from itertools import chain
 from typing import Any
 
 from django.http import HttpResponseBase
 
 from profiling.core.facts.dimensions import DIMENSIONS
-from profiling.core.goals.goal import Goal
 from profiling.queries.conversions import Conversions, proposed_goals
 from profiling.queries.uploads import is_current
 from profiling.views.common.addresses import asked_choice
@@ -23,6 +23,7 @@ SPLITS = {
     "device": "Devices",
 }
 IN_CARD = 4  # goals, and profiles
+ENOUGH = 10  # conversions
 CONVERSIONS = Column("conversions", "Conversions", "number", help="Sessions that reached the goal")
 RATES = [
     Column("rate", "Rate", "percent", template="goals/rate_cell.html"),
@@ -37,8 +38,7 @@ def goals(board: Dashboard) -> HttpResponseBase:
         [Conversions(board.selection, goal) for goal in each]
         for each in (board.selection.lookups.goals, proposed_goals(board.selection))
     )
-    named = {each.goal.name: each for each in (*own, *proposed)}
-    shown = named.get(asked_choice(board.request, "show", named, next(iter(named), "")))
+    shown = _asked(board, [*own, *proposed])
     return board.show(
         "goals/goals.html",
         goals=_goal_table(board, "goals", own),
@@ -50,18 +50,23 @@ def goals(board: Dashboard) -> HttpResponseBase:
 
 def goal_card(board: Dashboard) -> dict[str, Any]:
     """For `goals/card.html`. A site without goals gets the likeliest."""
-    goals: list[Goal] = board.selection.lookups.goals or proposed_goals(board.selection)[:1]
-    if not goals:
+    goals = board.selection.lookups.goals or proposed_goals(board.selection)
+    conversions = _asked(board, [Conversions(board.selection, goal) for goal in goals[:IN_CARD]])
+    if conversions is None:
         return {}
-    named = {goal.name: goal for goal in goals[:IN_CARD]}
-    goal = named[asked_choice(board.request, "show", named, goals[0].name)]
-    conversions = Conversions(board.selection, goal)
     return {
-        "goal_names": list(named),
+        "goal_names": [goal.name for goal in goals[:IN_CARD]],
         "conversions": conversions,
         "converting": _profile_table(board, conversions, IN_CARD),
         "converting_sources": _split_table(board, conversions, "channel", IN_CARD),
     }
+
+
+def _asked(board: Dashboard, goals: list[Conversions]) -> Conversions | None:
+    """Unless the address names one: the site's first, or a proposal with enough to compare."""
+    named = [each for each in goals if each.goal.name == board.request.GET.get("show")]
+    telling = (g for g in goals if not g.goal.is_proposed or g.converted.sum() >= ENOUGH)
+    return next(chain(named, telling, goals), None)
 
 
 def _details(board: Dashboard, conversions: Conversions) -> dict[str, Any]:

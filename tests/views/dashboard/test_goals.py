@@ -29,7 +29,7 @@ LINES = [
     post("/shop?wc-ajax=add_to_cart", 60, 5, "/shop"),
     post("/shop?wc-ajax=get_refreshed_fragments", 70, 5, "/shop"),
     post("/wp-admin/admin-ajax.php", 75, 5, "/shop"),
-    post("/seen", 41, 5, "/shop"),
+    *(post("/seen", 1 if who == 1 else 9, who, "/shop") for who in (1, 2, 3, 4)),
     *arrival(["/2026/thanks"], 0, 6),
 ]
 
