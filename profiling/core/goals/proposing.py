@@ -18,6 +18,7 @@ _PAGES = [  # a name, its rank, and a whole part of a path, so that a post of th
     ("Thank-you page", 1, r"thank[-_]?you|thanks|confirmation|success|danke|merci|gracias"),
     ("Checkout", 2, r"check-?out|kasse"),
     ("Cart", 3, r"(?:shopping[-_]?)?(?:cart|basket)|warenkorb|panier|carrito"),
+    ("Purchase page", 5, r"(?:buy|purchase)(?:-\w+){0,2}"),
     ("Sign-up page", 7, r"sign[-_]?up|register|subscribe|(?:free[-_])?trial"),
     ("Download page", 8, r"(?:\w+-){0,2}downloads?(?:-\w+){0,2}"),
     ("Contact page", 9, r"contact(?:[-_]?us)?|kontakt|(?:get|request)-(?:a-)?(?:quote|demo)"),

@@ -109,12 +109,12 @@ def _profile_table(board: Dashboard, conversions: Conversions, size: int) -> Tab
         return None
     first = Column("profile", "Profile", "profile", lambda row: board.profile_link(row["profile"]))
     rows = conversions.by_profile(board.shares)
-    return board.table("converting", rows, [first, SESSIONS, CONVERSIONS, *RATES], size=size)
+    return board.table("converting", rows, [first, *RATES, CONVERSIONS, SESSIONS], size=size)
 
 
 def _split_table(board: Dashboard, conversions: Conversions, by: str, size: int) -> Table:
     first = Column(
         "name", DIMENSIONS[by].title, "value", lambda r: board.bar.adding(by, r["value"])
     )
-    columns = [first, SESSIONS, CONVERSIONS, *RATES]
+    columns = [first, *RATES, CONVERSIONS, SESSIONS]
     return board.table("converting-sources", conversions.by(by), columns, size=size)
