@@ -1,6 +1,6 @@
 from django import forms
 
-from profiling.core.goals.goal import KINDS, Step
+from profiling.core.facts.goals import KINDS, Step
 from profiling.models.sites import LONGEST_NAME
 
 

@@ -10,8 +10,8 @@ import polars as pl
 
 from profiling.core.arrays import Flags
 from profiling.core.facts.dimensions import DIMENSIONS
+from profiling.core.facts.goals import Goal
 from profiling.core.goals.funnels import follow, usual_steps
-from profiling.core.goals.goal import Goal
 from profiling.core.goals.proposing import propose
 from profiling.core.goals.rates import with_rates
 from profiling.queries.comparing import ratio

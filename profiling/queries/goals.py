@@ -1,6 +1,6 @@
 """A site's goals, as they are stored."""
 
-from profiling.core.goals.goal import Goal, Step
+from profiling.core.facts.goals import Goal, Step
 from profiling.models import goals
 from profiling.models.sites import Site
 

@@ -13,8 +13,8 @@ from profiling.core.arrays import Flags
 from profiling.core.errors import InputError
 from profiling.core.facts.dimensions import NO_PROFILE, UNASSIGNED, dimension_named
 from profiling.core.facts.filters import Filters, apply_filters
+from profiling.core.facts.goals import Goal
 from profiling.core.facts.table import Facts
-from profiling.core.goals.goal import Goal
 from profiling.models.runs import Profile, Run
 from profiling.models.sites import Site
 from profiling.queries.goals import site_goals

@@ -9,7 +9,7 @@ import polars as pl
 from profiling.core.errors import InputError
 from profiling.core.facts.dimensions import dimension_named
 from profiling.core.facts.filters import Filter, Filters
-from profiling.core.goals.goal import PAGE, Step
+from profiling.core.facts.goals import PAGE, Step
 from profiling.models.sites import Site
 from profiling.queries.period import site_period
 from profiling.queries.runs import current_run

@@ -7,7 +7,7 @@ from django.db import transaction
 from profiling.core.entries import Hosts, goal_pattern
 from profiling.core.errors import InputError
 from profiling.core.facts.filters import MOST_STARS
-from profiling.core.goals.goal import KINDS, Step
+from profiling.core.facts.goals import KINDS, Step
 from profiling.core.visitors.masking import mask
 from profiling.models.goals import Goal
 from profiling.models.sites import LONGEST_NAME, Site
@@ -64,7 +64,7 @@ def mask_goals(site: Site) -> None:
         _mask(goal)
         if goal.name != name:  # two may now read the same
             goal.name = f"{goal.name[: LONGEST_NAME - 12]} {goal.pk}"
-        goal.save()
+        site.goals.filter(pk=goal.pk).update(name=goal.name, pattern=goal.pattern, steps=goal.steps)
 
 
 def _mask(goal: Goal) -> None:

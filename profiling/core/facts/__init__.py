@@ -4,6 +4,7 @@
     channels    the channel by which a session came
     table       `Facts`: some sessions with their page views, to filter and to count
     loops       what of that counting is compiled
+    goals       a goal and its steps, and the sessions that reach one
     dimensions  the registry of all that sessions can be filtered and split by
     filters     filters as addresses, commands and the API write them
     cache       the bounded memory that a process keeps blocks in

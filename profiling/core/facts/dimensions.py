@@ -18,8 +18,8 @@ from profiling.core.arrays import Flags, Longs
 from profiling.core.countries import country_code, country_names
 from profiling.core.errors import InputError
 from profiling.core.facts.channels import CHANNELS
+from profiling.core.facts.goals import Goal, find_goal
 from profiling.core.facts.table import Codes, Facts, texts
-from profiling.core.goals.goal import Goal, find_goal
 from profiling.core.sessions.days import to_day
 
 UNASSIGNED = 0

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from profiling.core.arrays import Longs
+from profiling.core.facts.goals import PAGE, Step
 from profiling.core.facts.table import Facts, texts
-from profiling.core.goals.goal import PAGE, Step
 
 USUAL_STEPS, USUAL_SHARE, FEWEST_CONVERSIONS = 3, 1 / 3, 3
 DETOURS = 3

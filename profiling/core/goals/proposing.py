@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
+from profiling.core.facts.goals import DOWNLOAD, PAGE, POST, Goal, Step, action_codes, split_actions
 from profiling.core.facts.table import Facts, texts
-from profiling.core.goals.goal import DOWNLOAD, PAGE, POST, Goal, Step, action_codes, split_actions
 from profiling.core.sessions.stored import Act
 
 MOST_PROPOSALS, MOST_OF_A_NAME = 8, 3

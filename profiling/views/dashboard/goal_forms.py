@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from profiling.core.errors import InputError
-from profiling.core.goals.goal import Step
+from profiling.core.facts.goals import Step
 from profiling.forms.goals import GoalForm
 from profiling.models.sites import Site
 from profiling.queries.goals import stored_goal

@@ -2,8 +2,8 @@ import polars as pl
 import pytest
 
 from profiling.core.facts.filters import from_query
+from profiling.core.facts.goals import Step
 from profiling.core.frames import pack, unpack
-from profiling.core.goals.goal import Step
 from profiling.models.intake import Intake
 from profiling.queries.stats import site_stats
 from profiling.services.goals import save_goal

@@ -1,5 +1,6 @@
 """A goal and its steps, and the sessions that reach one."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -80,7 +81,7 @@ def find_goal(goals: Iterable[Goal], text: str) -> Goal:
         if goal.name.casefold() == text.casefold():
             return goal
     step = Step.parse(text)
-    if "/" not in step.pattern and "*" not in step.pattern:
+    if not re.match(r"\S*[/*]", step.pattern):
         raise InputError(f"This site has no goal {text!r}.")
     return Goal(str(step), step)
 
