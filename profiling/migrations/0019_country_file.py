@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("profiling", "0017_goals"),
+        ("profiling", "0018_goals"),
     ]
 
     operations = [

@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("profiling", "0016_page_titles"),
+        ("profiling", "0017_changes_from_facts"),
     ]
 
     operations = [
