@@ -22,6 +22,8 @@ def day_digests(views: pl.DataFrame) -> dict[int, str]:
         "previous",
         "referrer",
         "utm",
+        "actions",
+        "country",
         "device",
     ):
         column = views[name]
