@@ -33,18 +33,25 @@ class Portraits:
         self._size = max([*selection.lookups.profiles, int(self._leaves.max(initial=0))]) + 1
         self._channels = self._by_leaf(facts.codes("channel"), len(CHANNELS))
         self._views = np.bincount(self._leaves, facts.codes("views"), self._size)
+        self._conversions = {
+            goal.name: self._by_leaf(goal.target.reached(facts), 2)[:, 1]
+            for goal in selection.lookups.goals[:1]
+        }
 
     def _by_leaf(self, codes: Codes, width: int) -> Longs:
         cells = np.bincount(self._leaves * width + codes, minlength=self._size * width)
         return cells.reshape(-1, width)
 
     def of(self, leaves: Sequence[int], urls: Weights) -> str:
-        """How they arrive, what they read."""
+        """How they arrive, what they read, and how often they reach the site's first goal."""
         channels = self._channels[leaves].sum(axis=0)
         if not (sessions := int(channels.sum())):
             return ""
         depth = wording.decimal(self._views[leaves].sum() / sessions, 1)
         parts = [*self._arrival(channels), f"they view {depth} pages a session{_reading(urls)}"]
+        for goal, conversions in self._conversions.items():
+            rate = conversions[leaves].sum() / sessions
+            parts.append(f"{wording.percent(rate) if rate else 'none'} reach “{goal}”")
         sentence = "; ".join(parts)
         return f"{sentence[0].upper()}{sentence[1:]}."
 

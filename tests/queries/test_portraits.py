@@ -31,3 +31,8 @@ def test_a_portrait_says_how_they_arrive_and_what_they_read(portrait):
 
 def test_a_profile_without_sessions_has_no_portrait(portrait):
     assert portrait("Blog", log_of([[BIKES] * 3])) == ""
+
+
+def test_a_portrait_says_how_often_they_reach_the_goal(portrait, site):
+    site.goals.create(name="Cart", kind="page", pattern="/shop/cart")
+    assert portrait("Shoppers").endswith("mostly /shop; 75% reach “Cart”.")
