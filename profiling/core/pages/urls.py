@@ -9,9 +9,9 @@ import polars as pl
 
 MAX_HOST = 253
 MAX_PATH = 1000
-# Decoded, these would change what a link means.
-RESERVED_IN_PATH = "%/?#:@;&=+$[]\\"
-RESERVED_IN_QUERY = "%#&=+"
+# Decoded, these would change what a link or a rule means.
+RESERVED_IN_PATH = "%/?#:@;&=+$*[]\\"
+RESERVED_IN_QUERY = "%#&=+*"
 SEARCH_ENGINES = (
     r"(?:^|\.)(?:google|bing|duckduckgo|yahoo|yandex|baidu|ecosia|qwant|naver|seznam|startpage"
     r"|brave|kagi)\.[a-z.]{2,7}$|googlequicksearchbox"
