@@ -13,7 +13,7 @@ from profiling.core.synthetic.log import log_bytes
 from profiling.core.synthetic.planted import plant
 from profiling.queries.credentials import digest
 from tests.support.crowd import Visitor
-from tests.support.forms import SECRET, TOKEN
+from tests.support.forms import SECRET, TOKEN, hidden
 from tests.support.programs import wait_until
 
 ROUNDS = int(os.environ.get("RACES", 2))
@@ -52,9 +52,15 @@ class Owner(Visitor):
         self.steps = [
             lambda: self.upload(slug, LOGS[1]),
             lambda: self.upload(slug, LOGS[2]),
-            lambda: self.post(f"/sites/{slug}/rules/", **rules),
+            lambda: self.change_rules(**rules),
             lambda: self.post(f"/sites/{slug}/uploads/{self.first}/delete/"),
         ]
+
+    def change_rules(self, **rules):
+        status, page = self.post(f"/sites/{self.slug}/rules/", **rules)
+        if 'name="proposed"' not in page:  # the site has gone
+            return status, page
+        return self.post(f"/sites/{self.slug}/rules/proposal/", **hidden(page), confirmed="on")
 
     def delete_site(self):
         return self.post(f"/sites/{self.slug}/delete/", name=self.slug)

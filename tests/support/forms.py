@@ -1,6 +1,7 @@
 """Sending a page's form as a browser does: with the page's own token, which is checked."""
 
 import copy
+import html
 import re
 
 from django.test import Client
@@ -18,6 +19,12 @@ def browser_of(user=None):
 
 def filled_in(browser, page, **values):
     return {"csrfmiddlewaretoken": TOKEN.search(browser.get(page).text)[1], **values}
+
+
+def hidden(page):
+    """The fields that a page's form sends if nothing is ticked."""
+    found = re.findall(r'<input type="hidden" name="(\w+)"(?: value="([^"]*)")?', page)
+    return {name: html.unescape(value) for name, value in found}
 
 
 def send_twice(browser, address, form, reads_first):

@@ -11,6 +11,7 @@ from django.utils import timezone
 from profiling.core.rules import Rules, exactly
 from profiling.queries.uploads import site_rules
 from tests.support import intake
+from tests.support.forms import hidden
 from tests.support.intake_sites import ingest, set_rules
 from tests.support.logs import BROWSER, line, lines
 from tests.support.uploads import CRAWLER, page_views
@@ -20,19 +21,13 @@ ODD_LINE = f"1772359200 192.0.2.1 /pots {BROWSER}"
 RULES = {"time_zone": "UTC", "timeout_minutes": 30}
 
 
-def hidden(page):
-    """The fields that a page's form sends if nothing is ticked."""
-    found = re.findall(r'<input type="hidden" name="(\w+)"(?: value="([^"]*)")?', page.text)
-    return {name: html.unescape(value) for name, value in found}
-
-
 def words(page):
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", page.text)).split())
 
 
 @pytest.fixture
 def confirm(visit):
-    return lambda page: visit("rules-proposal", **hidden(page) | {"confirmed": "on"})
+    return lambda page: visit("rules-proposal", **hidden(page.text) | {"confirmed": "on"})
 
 
 def test_a_rule_shows_its_effect_and_is_saved_on_confirmation(site, visit, upload, run_jobs):
@@ -40,7 +35,7 @@ def test_a_rule_shows_its_effect_and_is_saved_on_confirmation(site, visit, uploa
     assert "Page views 3 2" in words(page)
     assert "/page-0 1 0" in words(page)
     assert site_rules(site) == Rules()
-    page = visit("rules-proposal", **hidden(page))
+    page = visit("rules-proposal", **hidden(page.text))
     assert "being rebuilt" in page.text
     assert "/page-* -&gt; /page" in page.text
     assert page_views(site, run_jobs) == 2
@@ -67,7 +62,7 @@ def test_a_full_url_spares_other_hosts(site, visit, confirm, run_jobs):
 def test_removing_most_sessions_needs_a_tick(site, visit, upload, confirm):
     page = visit("rules", **RULES, exclude="/*")
     assert "This leaves 0 of" in words(page)
-    visit("rules-proposal", **hidden(page))
+    visit("rules-proposal", **hidden(page.text))
     assert site_rules(site).exclude == ()
     confirm(page)
     assert site_rules(site).exclude == ("/*",)
@@ -87,7 +82,7 @@ def test_saving_twice_or_saving_no_change_claims_no_save(visit, upload, confirm)
 
 def test_keep_editing_brings_the_edits_back(site, visit, upload):
     page = visit("rules", **RULES, exclude="/page-0", log_format=PASTED)
-    form = visit("rules", **hidden(page)).context["form"]
+    form = visit("rules", **hidden(page.text)).context["form"]
     assert (form["exclude"].value(), form["log_format"].value()) == ("/page-0", PASTED)
     assert site_rules(site) == Rules()
 
@@ -120,7 +115,7 @@ def test_entries_that_an_earlier_release_stored_stay_and_get_advice(site, visit)
 
 def test_a_page_that_was_open_keeps_the_changes_made_since(site, visit):
     set_rules(site, people_agents=("Undone", "Kept"))
-    opened = hidden(visit("rules"))
+    opened = hidden(visit("rules").text)
     set_rules(site, people_agents=("Kept", "Since"), timeout_minutes=20, log_formats=(PASTED,))
     visit("rules", **opened, **RULES, people_agents="Undone\nKept\nMine", exclude="/a")
     assert site_rules(site) == Rules(
@@ -151,7 +146,7 @@ def test_retention_says_what_goes_and_waits_for_a_tick(site, visit, run_jobs, co
     assert f"{due} in 1 upload" in words(page)
     assert "Newer lines (1 now)" in words(page)
     assert "cannot reach expired lines" in page.text
-    visit("rules-proposal", **hidden(page))
+    visit("rules-proposal", **hidden(page.text))
     assert site_rules(site).retention_days == old
     confirm(page)
     assert site_rules(site).retention_days == 3
@@ -159,7 +154,7 @@ def test_retention_says_what_goes_and_waits_for_a_tick(site, visit, run_jobs, co
 
 def test_a_longer_retention_is_saved_at_once_unless_it_was_turned_off_since(site, visit, upload):
     set_rules(site, retention_days=10)
-    opened = hidden(visit("rules"))
+    opened = hidden(visit("rules").text)
     assert "are saved" in visit("rules", **opened, **RULES, retention_days=20).text
     set_rules(site, retention_days=0)
     assert "What is erased" in visit("rules", **opened, **RULES, retention_days=30).text
