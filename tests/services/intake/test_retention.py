@@ -131,11 +131,11 @@ def test_a_run_loses_its_addresses_though_its_uploads_are_gone(site, run_jobs):
 def test_a_run_that_was_being_mined_when_retention_came_holds_no_address(
     site, run_jobs, monkeypatch
 ):
-    def mine_slowly(*arguments):
+    def mine_slowly(*arguments, **options):
         expire(site, lambda *kinds: None)
         for job in site.jobs.filter(kind__in=BUILDING, state="waiting").order_by("pk"):
             assert jobs.run_here(job, handler_for(job.kind)).state == "done"
-        return mine(*arguments)
+        return mine(*arguments, **options)
 
     others = [each for n in range(100) for each in visit("/a", "/b", at=n, who=n)]
     ingest(site, others + crowd(100, target=lambda n: "/whois/198.18.9.9"))
