@@ -33,6 +33,7 @@ def odd_site(tab, demo_server):
     add_site(tab, "odd")
     with tab.expect_navigation():
         choose_log(tab, "odd.log", log)
+    tab.goto("about:blank")  # that page reloads when the jobs end, in the midst of the first test
     demo_server.installation.wait_for_jobs()
     demo_server.installation.sql(
         f"UPDATE profiling_profile SET label = '{NAME}' WHERE CAST(urls AS text) LIKE '%bold%'"
