@@ -60,7 +60,9 @@ class Owner(Visitor):
         status, page = self.post(f"/sites/{self.slug}/rules/", **rules)
         if 'name="proposed"' not in page:  # the site has gone
             return status, page
-        return self.post(f"/sites/{self.slug}/rules/proposal/", **hidden(page), confirmed="on")
+        return self.post(
+            f"/sites/{self.slug}/rules/proposal/", **hidden(page) | {"confirmed": "on"}
+        )
 
     def delete_site(self):
         return self.post(f"/sites/{self.slug}/delete/", name=self.slug)
